@@ -1,0 +1,1 @@
+"""Policy, ratchet and approval: measures in, report out."""

@@ -1,0 +1,1 @@
+"""The only caller of git. It provides Tree and History."""

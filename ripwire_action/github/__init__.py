@@ -1,0 +1,1 @@
+"""The only user of PyGithub. It reads the snapshot and carries out the plan."""

@@ -1,0 +1,34 @@
+"""What every kind of finding provides."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ripwire_action.model.findings import Measure, Mode
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.change import Change
+from ripwire_action.symbols.codebase import Codebase
+
+
+@dataclass(frozen=True)
+class Grade:
+    gates: bool
+    # A plain clause, such as "it crossed the bar of 15".
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    # The ledger token, the policy key and the docs anchor.
+    name: str
+    # One plain sentence each, for comments and for agents.
+    means: str
+    fix: str
+    blind_spots: str
+    bar: int | None = None
+    mode: Mode = "gate"
+    # Every count that the change moved, up or down, whatever the bar.
+    measure: Callable[[Change], Iterable[Measure]]
+    # None if the measure is no finding at this bar.
+    grade: Callable[[Measure, int | None], Grade | None]
+    # Today's magnitude, for a row on this symbol (a copy has two). None if what the row accepts is gone.
+    size: Callable[[Codebase, tuple[Symbol, ...]], int | None]

@@ -1,0 +1,1 @@
+"""The ledger and the notes: keys, reading, editing, healing, staleness and screening."""

@@ -1,0 +1,1 @@
+"""The frozen dataclasses and protocols that every other part shares."""

@@ -1,0 +1,54 @@
+"""How the analysis sees a repository. Paths use `/` and are relative to the analysed root."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """An added file has no `base` path, a deleted one no `head` path, and a renamed one has two."""
+
+    base: str | None
+    head: str | None
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    parents: tuple[str, ...]
+    time: int
+    author: str
+    subject: str
+    # Those of the paths asked about that differ from the first parent's.
+    paths: tuple[str, ...]
+
+
+class Tree(Protocol):
+    """The regular files of one commit, or of the working tree. Links and submodules are not in it."""
+
+    def paths(self) -> Collection[str]: ...
+
+    def read(self, path: str) -> bytes | None:
+        """The file's bytes, or None if there is none. Past MAX_FILE_BYTES they stop one byte over."""
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """As `read`, in any order, and far cheaper per file. Absent files are left out."""
+
+    def changes(self, since: "Tree") -> Sequence[FileChange]: ...
+
+
+class History(Protocol):
+    """The past of one commit, along first parents. It may be cut short, as in a shallow clone."""
+
+    def commits(
+        self, paths: Collection[str] = (), *, since: int | None = None, limit: int | None = None
+    ) -> Sequence[Commit]:
+        """Newest first. With `paths`, only the commits that changed one of them."""
+
+    def tree(self, sha: str) -> Tree: ...
+
+    def earlier_paths(self, path: str) -> Sequence[str]:
+        """The names that the file had before it was renamed, newest first."""

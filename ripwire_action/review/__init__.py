@@ -1,0 +1,1 @@
+"""Report and snapshot in, planned writes out."""

@@ -1,0 +1,1 @@
+"""The one cheap pass over unchanged files, for copies and references."""

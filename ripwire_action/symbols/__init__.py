@@ -1,0 +1,1 @@
+"""Parse and measure source files, and pair base symbols with head symbols."""
