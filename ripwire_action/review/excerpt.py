@@ -1,0 +1,58 @@
+"""The changed lines that cost the most, laid out as a small diff."""
+
+import os.path
+from dataclasses import dataclass
+
+from ripwire_action.model.findings import Cause, Finding
+from ripwire_action.review import wording
+from ripwire_action.review.escape import clip, terminal
+
+_MOST_ROWS = 6
+_WIDEST_SOURCE = 60
+
+
+@dataclass(frozen=True)
+class Row:
+    """Each column is padded to the width of its widest."""
+
+    deleted: bool
+    place: str
+    text: str
+    cost: str
+
+    @property
+    def sign(self) -> str:
+        return "-" if self.deleted else "+"
+
+
+def rows(finding: Finding) -> list[Row]:
+    causes = sorted(_ranked(finding)[:_MOST_ROWS], key=lambda cause: (cause.path, cause.line))
+    sources = [cause.text.expandtabs(2).rstrip() for cause in causes]
+    margin = len(os.path.commonprefix([text[: -len(text.lstrip())] for text in sources if text]))
+    texts = [clip(terminal(text[margin:]), _WIDEST_SOURCE) for text in sources]
+    places = [_place(finding, cause) for cause in causes]
+    return [
+        Row(cause.deleted, place.rjust(max(map(len, places))), text.ljust(max(map(len, texts))), _cost(cause))
+        for cause, place, text in zip(causes, places, texts, strict=True)
+    ]
+
+
+def rest(finding: Finding) -> str:
+    """What the rows leave out."""
+    left = _ranked(finding)[_MOST_ROWS:]
+    if not left:
+        return ""
+    amount = sum(cause.amount for cause in left)
+    return f"and {wording.count(len(left), 'more line')}" + (f" ({amount:+})" if amount else "")
+
+
+def _ranked(finding: Finding) -> list[Cause]:
+    return sorted(finding.causes, key=lambda cause: -cause.amount)
+
+
+def _place(finding: Finding, cause: Cause) -> str:
+    return str(cause.line) if cause.path == finding.symbol.path else terminal(f"{cause.path}:{cause.line}")
+
+
+def _cost(cause: Cause) -> str:
+    return terminal(f"{cause.amount:+} {cause.why}" if cause.amount else cause.why)

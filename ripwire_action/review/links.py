@@ -1,0 +1,19 @@
+"""The addresses that outputs link to."""
+
+import os
+from urllib.parse import quote
+
+PROJECT = "https://github.com/ripwire-action/ripwire-action"
+
+
+def docs(page: str) -> str:
+    return f"{PROJECT}/blob/main/docs/{page}"
+
+
+def kind(name: str) -> str:
+    return docs(f"kinds.md#{name}")
+
+
+def url_path(path: str) -> str:
+    """A path or a branch name, as part of an address."""
+    return quote(os.fsencode(path))

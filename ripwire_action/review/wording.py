@@ -1,0 +1,105 @@
+"""Plain-text phrases that several outputs share."""
+
+from ripwire_action.model.findings import Finding
+from ripwire_action.model.report import Proposal, Pruning, Report, ShownNote, Trial
+
+_STALE = {
+    "target-gone": "its symbol is gone",
+    "finding-gone": "its finding is gone",
+    "foreign-scope": "it was written for another part of the repository",
+}
+_NOTE_FLAGS = {
+    "current": "",
+    "changed": "The code has changed since this was written.",
+    "dangling": "This change removes or renames what the note is on.",
+    "quarantined": "This note is quarantined, so its text is withheld.",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size(finding: Finding) -> str:
+    """Such as "12 → 23". Empty for a kind that is there or not, and has no size."""
+    if not finding.now:
+        return ""
+    return f"{finding.was} → {finding.now}" if finding.was else str(finding.now)
+
+
+def sentence(clause: str) -> str:
+    return clause[:1].upper() + clause[1:].rstrip(".") + "."
+
+
+def outcome(report: Report) -> str:
+    """Why the verdict is what it is, in ASCII and in none of the pull request's own words."""
+    return " ".join(_failures(report) or _waits(report) or [_passes(report)])
+
+
+def _failures(report: Report) -> list[str]:
+    said = []
+    if gating := len(report.having("gating")):
+        said.append(f"{count(gating, 'finding')} to fix or accept.")
+    for path in dict.fromkeys(problem.path for problem in report.problems if problem.added):
+        said.append(f"Mend {path}.")
+    return said
+
+
+def _waits(report: Report) -> list[str]:
+    said = []
+    if report.slots:
+        said.append(f"{count(len(report.slots), 'suggestion')} to commit.")
+    if proposals := sum(not proposal.approved for proposal in report.proposals):
+        reviewers = "a reviewer" if report.approvals < 2 else f"{report.approvals} reviewers"
+        said.append(f"{count(proposals, 'proposal')} for {reviewers} to approve.")
+    if unmeasured := {file.path for file in report.skipped if file.needs_review and not file.approved}:
+        said.append(f"{count(len(unmeasured), 'file')} can no longer be measured: a reviewer must approve.")
+    return said
+
+
+def _passes(report: Report) -> str:
+    tally = [
+        f"{len(found):,} {state}" for state in ("accepted", "advisory") if (found := report.having(state))
+    ]
+    said = f"Nothing gates ({', '.join(tally)})." if report.findings else "Nothing got worse."
+    unread = {file.path for file in report.skipped}
+    return f"{said} {count(len(unread), 'file')} not analysed." if unread else said
+
+
+def headline(finding: Finding) -> str:
+    """Such as "complexity 12 → 23"."""
+    return f"{finding.kind} {size(finding)}".strip()
+
+
+def approval(approved: Finding | Proposal) -> str:
+    """Who stands behind a row, if that was settled in this pull request."""
+    said = ["self-accepted"] if approved.self_accepted else []
+    if approved.approvers:
+        said.append(f"approved by {', '.join(approved.approvers)}")
+    return ", ".join(said)
+
+
+def pruning(pruned: Pruning) -> str:
+    """What has become of a row."""
+    row, new = pruned.row, pruned.replacement
+    name = pruned.symbol.full_name if pruned.symbol else row.locator or row.key
+    if pruned.stale:
+        return f"The {row.kind} row for `{name}` is stale: {_STALE[pruned.stale]}."
+    if new and new.magnitude < row.magnitude:
+        return f"The {row.kind} row for `{name}` can tighten from {row.magnitude} to {new.magnitude}."
+    return f"The {row.kind} row for `{name}` followed a rename or a move, and can be saved with its new key."
+
+
+def note_flag(shown: ShownNote) -> str:
+    """What a reader should know before trusting a note."""
+    return _NOTE_FLAGS[shown.state]
+
+
+def trial(tried: Trial) -> str:
+    said = (
+        f"Of the last {count(tried.replayed, 'merge')}, the policy in force blocks {tried.blocked_before} "
+        f"and this one would block {tried.blocked_after}."
+    )
+    if not tried.replayed:
+        said = "No past merge was replayed."
+    return f"{said} {sentence(tried.cut_short)}" if tried.cut_short else said
