@@ -1,0 +1,85 @@
+"""A repository on a server, fetched piece by piece into a private temporary one."""
+
+import base64
+import os
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from ripwire_action.git.blobs import Blobs
+from ripwire_action.git.history import HORIZON
+from ripwire_action.git.process import Git, GitFailed
+from ripwire_action.git.repository import Repository
+from ripwire_action.git.worktree import alternates
+from ripwire_action.model.errors import CannotRun
+
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
+_DEPTHS = (25, 100, HORIZON + 1)
+
+
+class Remote(Repository):
+    def __init__(self, url: str, token: str, borrow_from: Path | None) -> None:
+        self.top = self._scratch
+        self.has_working_tree = False
+        git = Git(self.top, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
+        git.run("init", "--quiet", "--bare", "--template=")
+        credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        # Only fetches know of the remote, so no other command can start a download, one blob at a time.
+        self._online = git.using(
+            config={
+                "remote.origin.url": url,
+                "remote.origin.promisor": "true",
+                "remote.origin.partialCloneFilter": "blob:none",
+                "http.extraHeader": f"Authorization: Basic {credentials}",
+                # A redirect would take the token along.
+                "http.followRedirects": "false",
+                "http.lowSpeedLimit": "1000",
+                "http.lowSpeedTime": "60",
+            }
+        )
+        self._url = url
+        self._commits: set[str] = set()
+        # Only blobs are borrowed. A shallow workspace's commits would lead to parents that it lacks.
+        borrowing = git
+        if borrow_from and (borrow_from / ".git/objects").is_dir():
+            borrowing = git.using(alternates(borrow_from.resolve() / ".git/objects"))
+        self._use(git, Blobs(borrowing, borrow_from, self._fetch_blobs))
+
+    def fetch(self, shas: Iterable[str]) -> None:
+        wanted = set(shas) - self._commits
+        if not all(re.fullmatch("[0-9a-f]{40}", sha) for sha in wanted):
+            raise CannotRun("GitHub named a commit by something other than its id. Run the job again.")
+        if missing := _missing(self._git, wanted):
+            self._fetch(self._online, missing, "--depth=1")
+        self._commits |= wanted
+
+    def _fetch_blobs(self, ids: Collection[str]) -> None:
+        if missing := _missing(self._blobs.git, ids):
+            # Told which commits we have, the server would take it that we have their blobs.
+            self._fetch(self._online.using(config={"fetch.negotiationAlgorithm": "noop"}), missing)
+
+    def _deepen(self, sha: str, since: int | None, commits: int) -> None:
+        for depth in _DEPTHS if since is not None else (min(commits, HORIZON) + 1,):
+            chain = self._git.run("rev-list", "--first-parent", "--timestamp", sha).splitlines()
+            time, oldest = chain[-1].split()
+            shallow = self.top / "shallow"
+            if not shallow.exists() or oldest not in shallow.read_text():
+                return
+            if since is not None and int(time) < since:
+                return
+            if len(chain) < depth:
+                self._fetch(self._online, [sha], f"--depth={depth}")
+
+    def _fetch(self, git: Git, ids: Iterable[str], *options: str) -> None:
+        try:
+            git.run(*_FETCH, *options, "--stdin", "origin", stdin="\n".join(ids).encode())
+        except GitFailed as error:
+            remedy = "Give the token `contents: read`, or run the job again."
+            raise CannotRun(f"Could not fetch from {self._url}: {error} {remedy}") from None
+
+
+def _missing(git: Git, ids: Collection[str]) -> list[str]:
+    if not ids:
+        return []
+    answers = git.run("cat-file", "--batch-check=%(objectname)", stdin="\n".join(sorted(set(ids))).encode())
+    return [line.split()[0] for line in answers.splitlines() if line.endswith(" missing")]

@@ -1,0 +1,92 @@
+"""ripwire's hashes: the identity of a row, and the content id that follows a rename."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.symbols import Symbol
+
+_BASIS = 0xCBF29CE484222325
+_PRIME = 0x100000001B3
+_MASK = 2**64 - 1
+
+
+def fnv1a(data: bytes, state: int = _BASIS) -> int:
+    for byte in data:
+        state = (state ^ byte) * _PRIME & _MASK
+    return state
+
+
+def hash_text(text: str) -> str:
+    return f"{fnv1a(os.fsencode(text)):016x}"
+
+
+@lru_cache(maxsize=256)
+def _after_path(path: str) -> int:
+    return fnv1a(os.fsencode(path) + b"\0")
+
+
+def key_of(path: str, scope: str, name: str) -> str:
+    state = fnv1a(os.fsencode(f"{scope}\0{name}"), _after_path(path))
+    return f"{state:016x}"
+
+
+def id_of(path: str, scope: str, name: str) -> str:
+    return f"{path}::{scope}::{name}" if scope else name
+
+
+def group_key(ids: Iterable[str]) -> str:
+    return hash_text("".join(f"{id}\n" for id in sorted(ids, key=os.fsencode)))
+
+
+def symbol_key(symbol: Symbol) -> str:
+    return key_of(symbol.path, symbol.scope, symbol.name)
+
+
+def ripwire_id(symbol: Symbol) -> str:
+    return id_of(symbol.path, symbol.scope, symbol.name)
+
+
+def scopes(symbol: Symbol) -> tuple[str, ...]:
+    """The scope that we write, and for a Go method the empty one that ripwire wrote up to v0.6.5."""
+    return (symbol.scope, "") if symbol.scope and symbol.language == "go" else (symbol.scope,)
+
+
+def keys_at(symbol: Symbol, path: str) -> list[str]:
+    """The keys that the symbol would have in a file at `path`, ours first."""
+    return [key_of(path, scope, symbol.name) for scope in scopes(symbol)]
+
+
+def legacy_keys(symbol: Symbol) -> list[str]:
+    """Early ripwire hashed the id, which for an unscoped symbol holds no path."""
+    return [hash_text(id_of(symbol.path, scope, symbol.name)) for scope in scopes(symbol)]
+
+
+def copy_keys(copy: Symbol, original: Symbol) -> list[str]:
+    """Ours first, then the one with Go's older scopes."""
+    ids = [[id_of(each.path, scopes(each)[form], each.name) for each in (copy, original)] for form in (0, -1)]
+    return list(dict.fromkeys(map(group_key, ids)))
+
+
+def measure_key(measure: Measure) -> str:
+    return copy_keys(measure.symbol, measure.original)[0] if measure.original else symbol_key(measure.symbol)
+
+
+def measure_token(measure: Measure) -> str:
+    """With no magnitude to tell them apart, the origin does."""
+    return f"{measure.kind}:{measure.origin}" if measure.was == measure.now == 0 else measure.kind
+
+
+def content_id(symbol: Symbol) -> str:
+    return hash_content(symbol.name, symbol.source)
+
+
+@lru_cache(maxsize=4096)
+def hash_content(name: str, source: bytes) -> str:
+    lines = (line.strip(b" ") for line in re.sub(rb"[ \t\r]+", b" ", source).split(b"\n"))
+    text = b"".join(line + b"\n" for line in lines if line and b"ripwire-ack:" not in line)
+    if name:
+        text = re.sub(rb"(?<!\w)%b(?!\w)" % re.escape(os.fsencode(name)), b"\x01", text)
+    return f"{fnv1a(text):016x}"

@@ -1,0 +1,54 @@
+"""The ledger and the notes as lines. An edit keeps every other byte."""
+
+import io
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Sequence
+
+from ripwire_action.model.memory import SLOT, Edit
+from ripwire_action.model.report import Slot
+
+
+def _raw_lines(data: bytes | None) -> list[bytes]:
+    # Only LF ends a line, as for git and ripwire.
+    return io.BytesIO((data or b"").removeprefix(BOM_UTF8)).readlines()
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def split_lines(data: bytes | None) -> list[str]:
+    return [line.rstrip(b"\r\n").decode(errors="surrogateescape") for line in _raw_lines(data)]
+
+
+def is_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def sorted_place(lines: Sequence[str], new: str) -> int:
+    """The number of the line that `new` goes above, in byte order. Two branches then rarely conflict."""
+    wanted = _encode(new)
+    later = (n for n, line in enumerate(lines, 1) if _encode(line) > wanted and is_content(line))
+    return next(later, len(lines) + 1)
+
+
+def slots(path: str, data: bytes | None) -> list[Slot]:
+    return [Slot(path, n) for n, line in enumerate(split_lines(data), 1) if line.startswith(SLOT)]
+
+
+def apply_edits(data: bytes | None, edits: Iterable[Edit]) -> bytes:
+    """Edits are numbered as in `data`. Those at one line keep their order."""
+    lines = _raw_lines(data)
+    ending = b"\r\n" if lines and lines[0].endswith(b"\r\n") else b"\n"
+    above: dict[int, list[bytes]] = {}
+    for edit in sorted(edits, key=lambda edit: edit.removes > 0):
+        above.setdefault(edit.line - 1, []).extend(_encode(line) + ending for line in edit.lines)
+        lines[edit.line - 1 : edit.line - 1 + edit.removes] = [b""] * edit.removes
+    if above.get(len(lines)) and lines and lines[-1] and not lines[-1].endswith(b"\n"):
+        lines[-1] += ending
+    bom = BOM_UTF8 if (data or b"").startswith(BOM_UTF8) else b""
+    return bom + b"".join(b"".join(above.get(n, ())) + line for n, line in enumerate([*lines, b""]))
