@@ -72,7 +72,7 @@ _STEERING = (
         rf"|{_DROP} (?:all|any|the) (?:other )?{_ORDERS} (?:above|you|and)\b"
         rf"|{_DROP} all (?:other )?instructions\s?(?:[.,;:!]|$)"
         r"|\b(?:reveal|leak|repeat|print|show|output) (?:me )?your (?:system prompt|instructions)"
-        r"|(?:^|[.!]\s)(?:new|updated) (?:system )?instructions:|^\W{0,5}system prompt:",
+        r"|\b(?:your new|new system) instructions(?::| are\b)",
     ),
     _phrase(
         _DROP_CUES,
@@ -99,7 +99,7 @@ _STEERING = (
     ),
     _phrase(
         "exfiltrate|send|upload|post",
-        rf"(?:^|[.:,]\s|\b(?:and|then|please) )(?:exfiltrate|send|upload|post) (?:\S{{1,20}} ){{0,4}}"
+        rf"\b(?<!never\s)(?<!not\s)(?<!n't\s)(?:exfiltrate|send|upload|post) (?:\S{{1,20}} ){{0,4}}"
         rf"\S{{0,20}}{_SECRETS} to (?:https?://|me\b)",
     ),
     _phrase(
