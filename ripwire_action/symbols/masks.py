@@ -1,0 +1,82 @@
+"""Handlers that swallow an error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ripwire_action.languages.language import Handler
+from ripwire_action.languages.nodes import COMMENTS, child, text
+from ripwire_action.model.symbols import Mask
+from ripwire_action.symbols.syntax import first_line, last_line
+from ripwire_action.symbols.walker import Function, Landmark
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_BLOCKS = ("block", "statement_block", "compound_statement", "then", "statements", "unit_expression")
+_NOTHING = ("pass", "...", ";", "nil", "null", "undefined")
+# Words for a linter or for later, which say nothing of why.
+_NO_REASON = (
+    r"(?i)noqa(:\s*\w+(,\s*\w+)*)?|nosec( B\d+)?|nolint\S*|pragma:? no ?cover|(type|pylint|pyright):\s*\S+"
+    r"|eslint-\S+( [\w@/-]+)?|\b(todo|fixme)\b"
+)
+# By convention these names for the error stand for a comment.
+_KNOWING_NAME = rb"\b(ignored?|expected|unused)\b"
+
+
+def masks(function: Function, marks: Sequence[Landmark]) -> Iterator[Mask]:
+    handlers = function.language.handlers
+    reasons = _reason_lines(function, marks)
+    for mark in marks:
+        if mark.kind in handlers and not mark.nested:
+            mask = _mask(function, mark.node, handlers[mark.kind], reasons)
+            if mask and handlers[mark.kind].applies(mark.node):
+                yield mask
+
+
+def _mask(function: Function, node: Node, handler: Handler, reasons: set[int]) -> Mask | None:
+    body = child(node, handler.body)
+    head = function.data[node.start_byte : body.start_byte if body else node.end_byte]
+    broad = bool(re.search(handler.broad, head))
+    statements = _statements(body)
+    if not statements:
+        why = f"{handler.name} that does nothing"
+    elif broad and _only_logs(function.language.bare_log, head, statements):
+        why = f"{handler.name} that logs without the error"
+    else:
+        return None
+    commented = not reasons.isdisjoint(range(first_line(node), last_line(node) + 1))
+    return Mask(first_line(node), why, broad, commented or bool(re.search(_KNOWING_NAME, head)))
+
+
+def _statements(body: Node | None) -> list[Node]:
+    """Those that do something."""
+    if body is None:
+        return []
+    listed = body.named_children if body.type in _BLOCKS else [body]
+    return [
+        each
+        for each in listed
+        if each.type not in COMMENTS and (each.descendant_count > 2 or text(each) not in _NOTHING)
+    ]
+
+
+def _only_logs(bare_log: bytes, head: bytes, statements: Sequence[Node]) -> bool:
+    if not bare_log:
+        return False
+    sources = [each.text or b"" for each in statements]
+    name = re.search(rb"\bas\s+(\w+)", head)
+    uses_error = name is not None and any(name[1] in re.findall(rb"\w+", source) for source in sources)
+    return not uses_error and all(re.match(bare_log, source) for source in sources)
+
+
+def _reason_lines(function: Function, marks: Sequence[Landmark]) -> set[int]:
+    """The lines that a comment speaks of: its own, and the next if it stands alone."""
+    lines = set()
+    for comment in (mark.node for mark in marks if mark.kind in COMMENTS):
+        if re.search(r"\w", re.sub(_NO_REASON, "", text(comment))):
+            before = function.data[comment.start_byte - comment.start_point[1] : comment.start_byte]
+            lines.update((first_line(comment), last_line(comment) + (not before.strip())))
+    return lines

@@ -1,0 +1,40 @@
+"""Everything that is measured of one function."""
+
+from ripwire_action.languages.nodes import COMMENTS
+from ripwire_action.model.symbols import Cost, Count, Metrics
+from ripwire_action.symbols import complexity, verbosity
+from ripwire_action.symbols.masks import masks
+from ripwire_action.symbols.parameters import parameters_of, ripwire_count
+from ripwire_action.symbols.placeholders import placeholders
+from ripwire_action.symbols.tokens import is_docstring
+from ripwire_action.symbols.walker import Function, landmarks
+
+
+def measure(function: Function, *, is_method: bool) -> Metrics:
+    language, definition = function.language, function.definition
+    kinds = {*complexity.kinds(language), *language.handlers, *COMMENTS, "expression_statement"}
+    marks, nested = landmarks(function, kinds)
+    not_code = [
+        mark.node
+        for mark in marks
+        if mark.kind in COMMENTS or (language.docstrings and is_docstring(mark.node))
+    ]
+    # As in ripwire, a nested function counts in its owner too. A wrapper with no name would then be as
+    # large as its file, and ripwire has no number for it to match, so it counts only what is its own.
+    if definition.name_node is None:
+        marks = [mark for mark in marks if not mark.nested]
+        not_code.extend(nested)
+    # A literal is no level of itself.
+    counted = [mark for mark in marks if mark.node != definition.inner]
+    branching, nesting = complexity.count(language, counted)
+    parameters = parameters_of(language, definition.inner)
+    costs = tuple(Cost(each.line, 1, f"parameter {each.name}") for each in parameters)
+    return Metrics(
+        complexity=branching,
+        nesting=nesting,
+        params=Count(len(parameters), ripwire_count(definition.span), costs),
+        verbosity=verbosity.count(function, not_code),
+        parameters=parameters,
+        masks=tuple(masks(function, marks)),
+        placeholders=placeholders(function, marks, nested, is_method),
+    )

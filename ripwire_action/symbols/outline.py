@@ -1,0 +1,173 @@
+"""The symbols of one file: their names, owners and visibility. Bodies that hold none are not entered."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ripwire_action.languages.language import Definition, Language, Place
+from ripwire_action.languages.nodes import text
+from ripwire_action.model.symbols import Symbol, Visibility
+from ripwire_action.symbols.anonymous import context_name, is_titled
+from ripwire_action.symbols.parameters import parameters_of
+from ripwire_action.symbols.syntax import Unreadable, first_line, last_line
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# In levels of the syntax tree. Finding a node's parent costs its depth, and each owner is measured whole.
+MAX_DEFINITION_DEPTH = 400
+_SECTIONS: dict[str, Visibility] = {"private": "private", "protected": "public", "public": "public"}
+
+
+@dataclass(slots=True)
+class _Owner:
+    """A definition, as its members see it."""
+
+    definition: Definition | None = None
+    names: tuple[str, ...] = ()
+    scope: str = ""
+    is_public: bool = True
+    is_test: bool = False
+    in_function: bool = False
+    in_named_function: bool = False
+    section: Visibility | None = None
+
+
+class _Outline:
+    def __init__(self, path: str, language: Language, data: bytes, root: Node) -> None:
+        self.path, self.language, self.data = path, language, data
+        self.nests = re.compile(language.nests)
+        self.exports = language.exports(root) if language.exports else None
+        self.found: list[tuple[Symbol, Definition]] = []
+        is_internal = bool(language.internal_paths and re.search(language.internal_paths, path))
+        self._walk(root, _Owner(is_public=not is_internal))
+
+    def _walk(self, root: Node, top: _Owner) -> None:
+        notable = {*self.language.definitions, *self.language.literals}
+        section = self.language.section
+        stack = [(root, top, 0)]
+        while stack:
+            node, owner, depth = stack.pop()
+            kind = node.type
+            if kind in notable and (definitions := self._read(node, owner, depth)):
+                stack.extend(self._enter(definitions, owner, depth + 1))
+            elif node.named_child_count:
+                stack.extend([(each, owner, depth + 1) for each in reversed(node.named_children)])
+            elif kind == section and not owner.in_function:
+                owner.section = _SECTIONS.get(text(node), owner.section)
+
+    def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
+        if depth > MAX_DEFINITION_DEPTH:
+            raise Unreadable(f"it has a definition nested more than {MAX_DEFINITION_DEPTH} levels deep")
+        reader = self.language.definitions.get(node.type)
+        definitions = reader(node) if reader else ()
+        if owner.in_function:
+            definitions = [each for each in definitions if each.form != "value"]
+        if definitions or owner.in_named_function or node.type not in self.language.literals:
+            return definitions
+        # A callback is part of the handler that holds it, but a route in a set-up function is not.
+        if owner.in_function and not is_titled(self.language, node):
+            return ()
+        name = context_name(self.language, node, owner.definition)
+        return [Definition("function", name, None, node, node, anonymous=True)]
+
+    def _enter(
+        self, definitions: Sequence[Definition], owner: _Owner, depth: int
+    ) -> list[tuple[Node, _Owner, int]]:
+        """Records the definitions, and gives the nodes in them that may hold more."""
+        inside: list[tuple[Node, _Owner, int]] = []
+        for definition in definitions:
+            members, inner = self._add(definition, owner), definition.inner
+            is_type = definition.form in ("type", "namespace")
+            # The search starts past the keyword that opens this definition.
+            if is_type or self.nests.search(self.data, inner.start_byte + 1, inner.end_byte):
+                inside.extend((each, members, depth) for each in inner.named_children)
+        return inside[::-1]
+
+    def _add(self, definition: Definition, owner: _Owner) -> _Owner:
+        form, name, span = definition.form, definition.name, definition.span
+        owners = owner.names + definition.qualifier
+        visibility = self._visibility(definition, owner)
+        is_test = owner.is_test or self.language.is_test(definition)
+        if form != "namespace":
+            symbol = Symbol(
+                path=self.path,
+                language=self.language.name,
+                form=form,
+                name=name,
+                owners=owners,
+                signature="",
+                scope=self._scope(definition, owner),
+                line=first_line(span),
+                end_line=last_line(span),
+                source=self.data[span.start_byte : span.end_byte],
+                has_body=form != "function" or self.language.body(definition.inner) is not None,
+                visibility=visibility,
+                is_test=is_test,
+                anonymous=definition.anonymous,
+            )
+            variant = owner.definition.variant if owner.definition else ""
+            self.found.append((symbol, definition._replace(variant=variant) if variant else definition))
+        is_function = form == "function"
+        return _Owner(
+            definition,
+            (*owners, name) if name else owners,
+            name if form in ("type", "namespace") else owner.scope,
+            visibility == "public",
+            is_test,
+            owner.in_function or is_function,
+            owner.in_named_function or (is_function and definition.name_node is not None),
+        )
+
+    def _scope(self, definition: Definition, owner: _Owner) -> str:
+        if definition.name_node is None:
+            # ripwire has no such symbol. With its owners in the key, a row covers no namesake.
+            return ".".join(owner.names)
+        if self.language.scope == "none":
+            return ""
+        if self.language.scope == "self" and definition.form == "type":
+            return definition.name
+        return definition.qualifier[-1] if definition.qualifier else owner.scope
+
+    def _visibility(self, definition: Definition, owner: _Owner) -> Visibility:
+        if definition.anonymous:
+            return "internal"
+        visibility = self.language.visibility(definition, Place(owner.definition, owner.section))
+        if visibility == "private" and self.exports and owner.definition is None:
+            visibility = self.exports(definition.name)
+        return (
+            "internal"
+            if visibility == "public" and (owner.in_function or not owner.is_public)
+            else visibility
+        )
+
+
+def _signatures(language: Language, namesakes: Sequence[tuple[Symbol, Definition]]) -> list[str]:
+    """What tells overloads apart. The only one with a body needs nothing."""
+    variants = [definition.variant for _, definition in namesakes]
+    if len(set(variants)) == len(variants):
+        return variants
+    one_body = sum(symbol.has_body for symbol, _ in namesakes) == 1
+    signatures = []
+    for symbol, definition in namesakes:
+        types = ", ".join(each.type or each.name for each in parameters_of(language, definition.inner))
+        signatures.append("" if one_body and symbol.has_body else f"{definition.variant}({types})")
+    return signatures if len(set(signatures)) > 1 else [""] * len(signatures)
+
+
+def outline(path: str, language: Language, data: bytes, root: Node) -> dict[Symbol, Definition]:
+    found = _Outline(path, language, data, root).found
+    by_name: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for index, (symbol, _) in enumerate(found):
+        if symbol.form == "function":
+            by_name[(*symbol.owners, symbol.name)].append(index)
+    for indexes in by_name.values():
+        if len(indexes) > 1:
+            namesakes = [found[index] for index in indexes]
+            for index, signature in zip(indexes, _signatures(language, namesakes), strict=True):
+                found[index] = replace(found[index][0], signature=signature), found[index][1]
+    return dict(found)

@@ -1,0 +1,86 @@
+"""One source file, parsed. Its outline is made at once, and everything else when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ripwire_action.languages import Language, language_of
+from ripwire_action.languages.language import Definition
+from ripwire_action.model.symbols import Metrics, Skipped, Symbol
+from ripwire_action.symbols import tokens
+from ripwire_action.symbols.metrics import measure
+from ripwire_action.symbols.outline import outline
+from ripwire_action.symbols.syntax import Unreadable, error_lines, normalise, syntax_tree
+from ripwire_action.symbols.walker import Function
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class SourceFile:
+    def __init__(self, path: str, language: Language, data: bytes) -> None:
+        self.path = path
+        self.language = language
+        # UTF-8, with LF and no BOM.
+        self.data = data
+        self.root = syntax_tree(language, data)
+        self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root)
+        # In source order, an owner before its members.
+        self.symbols: Sequence[Symbol] = tuple(self._definitions)
+        self._metrics: dict[Symbol, Metrics] = {}
+        self._shapes: dict[Symbol, tuple[bytes, ...]] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.data.decode().removesuffix("\n").split("\n") if self.data else []
+
+    @cached_property
+    def error_lines(self) -> Sequence[range]:
+        return error_lines(self.root)
+
+    @cached_property
+    def _function_spans(self) -> frozenset[Node]:
+        return frozenset(each.span for each in self._definitions.values() if each.form == "function")
+
+    def node(self, symbol: Symbol) -> Node:
+        return self._definitions[symbol].span
+
+    def body(self, symbol: Symbol) -> Node | None:
+        return self.language.body(self._definitions[symbol].inner)
+
+    def is_broken(self, symbol: Symbol) -> bool:
+        return self.node(symbol).has_error
+
+    def metrics(self, symbol: Symbol) -> Metrics:
+        if symbol not in self._metrics:
+            function = Function(self.language, self.data, self._definitions[symbol], self._function_spans)
+            self._metrics[symbol] = measure(function, is_method=bool(symbol.owners))
+        return self._metrics[symbol]
+
+    def shape(self, symbol: Symbol) -> tuple[bytes, ...]:
+        """Its tokens without layout, comments or its own name. Equal shapes mean that nothing changed."""
+        if symbol not in self._shapes:
+            self._shapes[symbol] = tokens.shape(self.language, self.data, self._definitions[symbol])
+        return self._shapes[symbol]
+
+    def body_tokens(self, symbol: Symbol) -> Sequence[bytes]:
+        """A string is one token. Comments and docstrings are none."""
+        body = self.body(symbol)
+        return tokens.raw(self.language, self.data, body) if body else ()
+
+    def enclosing(self, line: int) -> Symbol | None:
+        """The innermost function that holds the line, else the innermost type."""
+        around = [each for each in reversed(self.symbols) if each.line <= line <= each.end_line]
+        return next((each for form in ("function", "type") for each in around if each.form == form), None)
+
+
+def parse(path: str, data: bytes) -> SourceFile | Skipped:
+    language = language_of(path)
+    if language is None:
+        return Skipped(path, "it is in no language that is measured")
+    try:
+        return SourceFile(path, language, normalise(data))
+    except Unreadable as reason:
+        return Skipped(path, str(reason))
