@@ -44,6 +44,10 @@ class Measure:
     original: Symbol | None = None
     # Plain text for what the numbers leave out, such as "94% alike" or "`limit` is now required".
     detail: str = ""
+    # The part of `now` that is only old code wrapped onto more lines.
+    layout: int = 0
+    # The same kind's measures of the functions nested in this one, which count in it too.
+    inner: tuple["Measure", ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,70 @@
+"""Cognitive complexity. It cannot see recursion, jumps, or branching that is done through data."""
+
+from collections import defaultdict
+
+from ripwire_action.kinds.costs import match_costs
+from ripwire_action.kinds.counted import Blame, Counted, Growth
+from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.symbols import Cost
+
+NEW_FUNCTION = 30
+STEP = 10
+
+
+def _blame(growth: Growth) -> Blame:
+    origins = growth.origins()
+    old = match_costs(
+        growth.before,
+        growth.after,
+        [
+            (lambda cost: (cost.line, cost.why), lambda cost: (origins.get(cost.line), cost.why)),
+            (lambda cost: cost.line, lambda cost: origins.get(cost.line)),
+            (
+                lambda cost: growth.base_lines[cost.line].strip(),
+                lambda cost: growth.head_lines[cost.line].strip(),
+            ),
+        ],
+    )
+    added: dict[int, list[Cost]] = defaultdict(list)
+    deeper = []
+    for place, cost in enumerate(growth.after):
+        if place not in old:
+            added[cost.line].append(cost)
+        elif cost.amount > old[place].amount:
+            deeper.append(Cost(cost.line, cost.amount - old[place].amount, "now nested deeper"))
+    lines = [
+        Cost(line, sum(cost.amount for cost in costs), "; ".join(dict.fromkeys(cost.why for cost in costs)))
+        for line, costs in added.items()
+    ]
+    return Blame(sorted(lines, key=lambda cost: -cost.amount) + deeper)
+
+
+def _judge(measure: Measure, bar: int) -> Grade:
+    grew = measure.now - measure.was
+    if measure.origin == "new-symbol":
+        gates = measure.now >= NEW_FUNCTION
+        return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {NEW_FUNCTION}")
+    if measure.was <= bar:
+        return Grade(True, f"it crossed the bar of {bar}")
+    if 4 * grew >= measure.was:
+        return Grade(True, f"it was over the bar of {bar} and grew by {100 * grew // measure.was}%")
+    if grew >= STEP:
+        return Grade(True, f"it was over the bar of {bar} and grew by {grew}")
+    return Grade(
+        False, f"it was already over the bar of {bar}, and grew by less than 25% and less than {STEP}"
+    )
+
+
+_COUNTED = Counted("complexity", lambda metrics: metrics.complexity, _blame, _judge)
+
+KIND = Kind(
+    name=_COUNTED.name,
+    means="Each branch and loop costs 1, and 1 more for every level that it is nested.",
+    fix="Return early, or move a nested block into a function of its own.",
+    blind_spots="Recursion, jumps and branching that is done through data or dispatch cost nothing.",
+    bar=15,
+    measure=_COUNTED.measure,
+    grade=_COUNTED.grade,
+    size=_COUNTED.size,
+)

@@ -1,0 +1,117 @@
+"""What the four kinds with a bar share: one count for each function, compared across the change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ripwire_action.kinds.kind import Grade
+from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.symbols import Cost, Count, Metrics, Symbol
+from ripwire_action.symbols.alignment import Lines, origins
+from ripwire_action.symbols.change import Change, lines_of
+from ripwire_action.symbols.codebase import Codebase
+
+
+@dataclass(frozen=True)
+class Growth:
+    """One count on both sides, with the lines of the function."""
+
+    before: Sequence[Cost]
+    after: Sequence[Cost]
+    base_lines: Lines
+    head_lines: Lines
+
+    def origins(self) -> dict[int, int]:
+        return origins(self.base_lines, self.head_lines) if self.before else {}
+
+
+@dataclass(frozen=True)
+class Blame:
+    # The line to comment on comes first.
+    costs: Sequence[Cost]
+    layout: int = 0
+
+
+@dataclass(frozen=True)
+class Counted:
+    name: str
+    count: Callable[[Metrics], Count]
+    blame: Callable[[Growth], Blame]
+    # For a count that grew and is over the bar.
+    judge: Callable[[Measure, int], Grade]
+    # Whether a function extracted from another is held to that one's count, or is new if it passes it.
+    inherits: bool = True
+
+    def measure(self, change: Change) -> Iterator[Measure]:
+        """Nested functions come before the function that holds them."""
+        done: list[Measure] = []
+        for pair in reversed(change.edited_functions):
+            measure = self._compare(change, pair.base, pair.head) if pair.head else None
+            if measure is None:
+                continue
+            inner = []
+            while done and _holds(measure.symbol, done[-1].symbol):
+                inner.append(done.pop())
+            done.append(replace(measure, inner=tuple(inner)))
+            yield done[-1]
+
+    def grade(self, measure: Measure, bar: int | None) -> Grade | None:
+        if bar is None or measure.now <= max(measure.was, bar):
+            return None
+        grade = self.judge(measure, bar)
+        gating = self._gating_inside(measure, bar) if grade.gates else []
+        theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in gating)]
+        rest = replace(measure, now=measure.now - sum(theirs), inner=())
+        if theirs and not (self.grade(rest, bar) or Grade(False, "")).gates:
+            return Grade(False, f"the growth is in `{gating[0].name}`, which has a finding of its own")
+        return grade
+
+    def size(self, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+        return self.count(codebase.metrics(symbols[0])).value
+
+    def _gating_inside(self, measure: Measure, bar: int) -> list[Symbol]:
+        found = []
+        for inner in measure.inner:
+            grade = self.grade(inner, bar)
+            found += [inner.symbol] if grade and grade.gates else self._gating_inside(inner, bar)
+        return found
+
+    def _compare(self, change: Change, before: Symbol | None, symbol: Symbol) -> Measure | None:
+        now = self.count(change.head.metrics(symbol))
+        if donor := change.extractions.get(symbol):
+            if now.value <= self._count_at_base(change, donor.base).value:
+                return None
+            before = donor.base if self.inherits else None
+        was = self._count_at_base(change, before)
+        if now.value == was.value:
+            return None
+        measure = Measure(
+            kind=self.name,
+            symbol=symbol,
+            before=before,
+            origin="preexisting" if before else "new-symbol",
+            was=was.value,
+            now=now.value,
+            ripwire_now=None if now.ripwire == now.value else now.ripwire,
+        )
+        if now.value < was.value:
+            return measure
+        growth = Growth(was.costs, now.costs, lines_of(change.base, before), lines_of(change.head, symbol))
+        return _explained(measure, self.blame(growth), growth.head_lines)
+
+    def _count_at_base(self, change: Change, symbol: Symbol | None) -> Count:
+        return self.count(change.base.metrics(symbol)) if symbol else Count(0, 0)
+
+
+def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
+    grew = measure.now - measure.was - blame.layout
+    if grew <= 0:
+        return None
+    saved = sum(cost.amount for cost in blame.costs) - grew
+    remarks = [f"Other edits took off {saved}."] if saved > 0 else []
+    remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
+    causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
+    return replace(measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout)
+
+
+def _holds(outer: Symbol, inner: Symbol) -> bool:
+    return outer.path == inner.path and outer.line <= inner.line and inner.end_line <= outer.end_line

@@ -1,0 +1,37 @@
+"""A function's parameters. It cannot see the fields of an options object or of `**kwargs`."""
+
+from ripwire_action.kinds.counted import Blame, Counted, Growth
+from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.model.findings import Measure
+
+STEP = 2
+
+
+def _blame(growth: Growth) -> Blame:
+    """Where some were renamed too, the last of the unknown names are taken for the added ones."""
+    known = {cost.why for cost in growth.before}
+    unknown_last = sorted(growth.after, key=lambda cost: cost.why not in known)
+    return Blame(unknown_last[len(growth.before) :])
+
+
+def _judge(measure: Measure, bar: int) -> Grade:
+    grew = measure.now - measure.was
+    if measure.origin == "new-symbol":
+        return Grade(False, "the function is new")
+    if grew >= STEP:
+        return Grade(True, f"it gained {grew} parameters and is over the bar of {bar}")
+    return Grade(False, "it gained only one parameter")
+
+
+_COUNTED = Counted("params", lambda metrics: metrics.params, _blame, _judge, inherits=False)
+
+KIND = Kind(
+    name=_COUNTED.name,
+    means="The number of parameters that the function declares.",
+    fix="Group the values that travel together into one object, or split the function.",
+    blind_spots="An options object, a destructured argument or a variadic parameter counts as one.",
+    bar=5,
+    measure=_COUNTED.measure,
+    grade=_COUNTED.grade,
+    size=_COUNTED.size,
+)

@@ -1,0 +1,48 @@
+"""A function's lines of code. It cannot tell a long table of data from long logic."""
+
+from itertools import groupby
+
+from ripwire_action.kinds.counted import Blame, Counted, Growth
+from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.symbols import Cost
+from ripwire_action.symbols.alignment import origins
+
+NEW_FUNCTION = 240
+
+
+def _blame(growth: Growth) -> Blame:
+    """One cost for each run of added lines, the longest first."""
+    before = {cost.line: growth.base_lines[cost.line] for cost in growth.before}
+    after = {cost.line: growth.head_lines[cost.line] for cost in growth.after}
+    old = origins(before, after) if before else {}
+    runs = [list(run) for is_old, run in groupby(after, old.__contains__) if not is_old]
+    costs = [
+        Cost(run[0], len(run), f"lines {run[0]} to {run[-1]}" if run[1:] else "one line")
+        for run in sorted(runs, key=lambda run: -len(run))
+    ]
+    return Blame(costs, layout=len(old) - len(set(old.values())))
+
+
+def _judge(measure: Measure, bar: int) -> Grade:
+    if measure.origin == "new-symbol":
+        gates = measure.now >= NEW_FUNCTION
+        return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {NEW_FUNCTION} lines")
+    grew = measure.now - measure.was - measure.layout
+    if 4 * grew >= measure.was:
+        return Grade(True, f"it grew by {100 * grew // max(measure.was, 1)}% and is over the bar of {bar}")
+    return Grade(False, "it grew by less than 25%")
+
+
+_COUNTED = Counted("verbosity", lambda metrics: metrics.verbosity, _blame, _judge)
+
+KIND = Kind(
+    name=_COUNTED.name,
+    means="The function's lines of code, without blank lines, comments and docstrings.",
+    fix="Move a step that can be named into a function of its own.",
+    blind_spots="A line of data counts as much as a line of logic, and classes and files are not measured.",
+    bar=60,
+    measure=_COUNTED.measure,
+    grade=_COUNTED.grade,
+    size=_COUNTED.size,
+)

@@ -1,0 +1,65 @@
+"""Which base line each head line of a function came from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+Lines = Mapping[int, str]
+
+_TOKEN = re.compile(r"""\w+|[^\w\s'"`]""")
+# What a formatter adds and removes as it wraps a line.
+_FILLER = frozenset("(),;\\")
+
+
+def kept_lines(base: Lines, head: Lines) -> dict[int, int]:
+    """For each head line that a diff would leave alone, its number at base."""
+    before, after = list(base), list(head)
+    return {after[j]: before[i] for i, j in _common(list(base.values()), list(head.values()))}
+
+
+def origins(base: Lines, head: Lines) -> dict[int, int]:
+    """As `kept_lines`, but it also follows lines that were indented, wrapped or lightly edited."""
+    anchors = kept_lines(_worded(base), _worded(head))
+    found = dict(anchors)
+    last_head, last_base = min(head, default=0) - 1, min(base, default=0) - 1
+    end = max(head, default=0) + 1, max(base, default=0) + 1
+    for next_head, next_base in (*anchors.items(), end):
+        before = {n: base[n] for n in range(last_base + 1, next_base) if n in base}
+        after = {n: head[n] for n in range(last_head + 1, next_head) if n in head}
+        if before and after:
+            found |= _by_tokens(before, after)
+        last_head, last_base = next_head, next_base
+    return found
+
+
+def _worded(lines: Lines) -> Lines:
+    """A lone bracket matches any other, and so anchors nothing."""
+    return {number: text.strip() for number, text in lines.items() if re.search(r"\w", text)}
+
+
+def _by_tokens(base: Lines, head: Lines) -> dict[int, int]:
+    before = [(number, token) for number, text in base.items() for token in _TOKEN.findall(text)]
+    after = [(number, token) for number, text in head.items() for token in _TOKEN.findall(text)]
+    matched: dict[int, list[tuple[int, str]]] = {number: [] for number in head}
+    for i, j in _common([token for _, token in before], [token for _, token in after]):
+        matched[after[j][0]].append(before[i])
+    weights = Counter(number for number, token in after if token not in _FILLER)
+    found: dict[int, int] = {}
+    previous = None
+    for number, matches in matched.items():
+        if matches and 2 * sum(token not in _FILLER for _, token in matches) >= weights[number] + bool(
+            weights[number]
+        ):
+            found[number] = matches[0][0]
+        elif not weights[number] and previous is not None:
+            found[number] = previous
+        previous = found.get(number)
+    return found
+
+
+def _common(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, int]]:
+    # Of rapidfuzz's alignments, only this one keeps to linear memory.
+    from rapidfuzz.distance import Levenshtein
+
+    for block in Levenshtein.opcodes(before, after).as_matching_blocks():
+        yield from ((block.a + step, block.b + step) for step in range(block.size))

@@ -1,0 +1,111 @@
+"""Two trees compared: the changed files, and their symbols in pairs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.repository import FileChange, History
+from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
+from ripwire_action.symbols.alignment import Lines, kept_lines
+from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.extraction import find_extractions
+from ripwire_action.symbols.losses import set_aside
+from ripwire_action.symbols.pairing import pair_symbols
+
+
+@dataclass(frozen=True)
+class Change:
+    base: Codebase
+    head: Codebase
+    # The merge base's.
+    history: History
+    # The head's, in seconds since the epoch.
+    time: int
+    files: Sequence[FileChange]
+    # Every symbol of the changed source files, untouched ones too.
+    pairs: Sequence[Pair]
+    skipped: Sequence[Skipped]
+
+    @cached_property
+    def edited_functions(self) -> Sequence[Pair]:
+        """The functions with a body that were added, removed or edited."""
+        pairs = (
+            Pair(_measurable(pair.base), _measurable(pair.head), True) for pair in self.pairs if pair.edited
+        )
+        return [pair for pair in pairs if pair.base or pair.head]
+
+    @cached_property
+    def extractions(self) -> dict[Symbol, Pair]:
+        """For each new function whose code was taken out of an existing one, that one's pair."""
+        return find_extractions(self.base, self.head, self.edited_functions)
+
+    def added_lines(self, pair: Pair) -> Sequence[int]:
+        after = lines_of(self.head, pair.head)
+        kept = self._kept(pair)
+        return [number for number in after if number not in kept]
+
+    def deleted_lines(self, pair: Pair) -> Sequence[int]:
+        """Numbered as at base."""
+        kept = set(self._kept(pair).values())
+        return [number for number in lines_of(self.base, pair.base) if number not in kept]
+
+    def exempt(self, measure: Measure) -> Role | None:
+        """Why the measure does not gate by default. The base's rules decide, and must hold on both sides."""
+        symbol = measure.symbol
+        if measure.removed:
+            return self.base.role(symbol)
+        if measure.before and not self.base.role(measure.before):
+            return None
+        # A header counts only if the file had it at base, or is new.
+        earlier = self._base_paths.get(symbol.path)
+        file = (self.base.file(earlier) if earlier else None) or self.head.file_of(symbol)
+        role = self.base.roles.of(symbol.path)
+        if role is None and self.base.roles.of_file(symbol.path, file.data):
+            role = self.base.roles.of_file(symbol.path, self.head.file_of(symbol).data)
+        return role or ("test" if symbol.is_test else None)
+
+    @cached_property
+    def _base_paths(self) -> dict[str | None, str | None]:
+        return {file.head: file.base for file in self.files}
+
+    def _kept(self, pair: Pair) -> dict[int, int]:
+        if not pair.base or not pair.head:
+            return {}
+        before, after = lines_of(self.base, pair.base), lines_of(self.head, pair.head)
+        if list(before.values()) == list(after.values()):
+            return dict(zip(after, before, strict=True))
+        return kept_lines(before, after)
+
+
+def compare(
+    base: Codebase,
+    head: Codebase,
+    history: History,
+    time: int,
+    ignore: Callable[[str], bool] = lambda _path: False,
+) -> Change:
+    """A file is left out only if it is ignored on both sides, so that renaming it hides nothing."""
+    files = [
+        file
+        for file in head.tree.changes(base.tree)
+        if not all(ignore(path) for path in (file.base, file.head) if path)
+    ]
+    base.load(file.base for file in files if file.base)
+    head.load(file.head for file in files if file.head)
+    versions = [
+        (base.file(file.base) if file.base else None, head.file(file.head) if file.head else None)
+        for file in files
+    ]
+    pairs, skipped = set_aside(base, head, files, pair_symbols(versions))
+    return Change(base, head, history, time, files, pairs, skipped)
+
+
+def lines_of(codebase: Codebase, symbol: Symbol | None) -> Lines:
+    if symbol is None:
+        return {}
+    return dict(enumerate(codebase.file_of(symbol).lines[symbol.line - 1 : symbol.end_line], symbol.line))
+
+
+def _measurable(symbol: Symbol | None) -> Symbol | None:
+    return symbol if symbol and symbol.form == "function" and symbol.has_body else None

@@ -1,0 +1,55 @@
+"""One tree's source files, each parsed when it is first asked for."""
+
+from collections.abc import Iterable, Sequence
+
+from ripwire_action.languages import language_of
+from ripwire_action.model.repository import Tree
+from ripwire_action.model.symbols import Metrics, Role, Skipped, Symbol
+from ripwire_action.symbols.parse import SourceFile, parse
+from ripwire_action.symbols.roles import Roles
+
+
+class Codebase:
+    def __init__(self, tree: Tree, roles: Roles) -> None:
+        self.tree = tree
+        self.roles = roles
+        self._parsed: dict[str, SourceFile | Skipped | None] = {}
+        self._file_roles: dict[str, Role | None] = {}
+        self._source_paths: list[str] | None = None
+
+    def source_paths(self) -> Sequence[str]:
+        if self._source_paths is None:
+            self._source_paths = sorted(filter(language_of, self.tree.paths()))
+        return self._source_paths
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Parse these files now, from one bulk read."""
+        wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
+        if wanted:
+            found = {path: parse(path, data) for path, data in self.tree.read_many(wanted)}
+            self._parsed |= wanted | found
+
+    def file(self, path: str) -> SourceFile | None:
+        """None if it is absent, is not source, or was skipped."""
+        self.load([path])
+        parsed = self._parsed.get(path)
+        return None if isinstance(parsed, Skipped) else parsed
+
+    def skipped(self, path: str) -> Skipped | None:
+        """Why a source file could not be parsed."""
+        self.load([path])
+        parsed = self._parsed.get(path)
+        return parsed if isinstance(parsed, Skipped) else None
+
+    def file_of(self, symbol: Symbol) -> SourceFile:
+        file = self.file(symbol.path)
+        assert file, "the symbol is of another tree"
+        return file
+
+    def metrics(self, symbol: Symbol) -> Metrics:
+        return self.file_of(symbol).metrics(symbol)
+
+    def role(self, symbol: Symbol) -> Role | None:
+        if symbol.path not in self._file_roles:
+            self._file_roles[symbol.path] = self.roles.of_file(symbol.path, self.file_of(symbol).data)
+        return self._file_roles[symbol.path] or ("test" if symbol.is_test else None)

@@ -1,0 +1,150 @@
+"""Which files are tests, fixtures, generated or vendored. Their code does not gate by default."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ripwire_action.model.repository import Tree
+from ripwire_action.model.symbols import Role
+
+ATTRIBUTES = ".gitattributes"
+CONFIG = ".ripwire_config"
+
+# In order of precedence. `vendor` and `external` count only at the root: deeper, they often name a feature.
+_PATHS: dict[Role, str] = {
+    "vendored": r"^(vendor|external)/|(^|/)(third[_-]?party|node_modules|_vendor)/",
+    "generated": (
+        r"(\.min\.[cm]?js|_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.(go|cc|h)|\.(g|[Dd]esigner)\.cs)$"
+        r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$)"
+    ),
+    "fixture": r"(^|/)([Ff]ixtures?|__fixtures__|__mocks__|testdata|tests?/[^/]*fix)/",
+    "test": (
+        r"(^|/)([Tt]ests?|__tests__|e2e|[^/]+([._-]tests|Tests)|src/[a-z]+Test)/"
+        r"|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$|[._-]test\.[^/]+$|[._]spec\.[^/]+$"
+        r"|[a-z0-9]Tests?\.(java|kt|cs|swift|php)$|(^|/)spec/.*\.rb$"
+    ),
+}
+_LINGUIST: dict[str, Role] = {"linguist-vendored": "vendored", "linguist-generated": "generated"}
+_ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#]\S*))\s+(.*)')
+
+_HEADER_BYTES = 4096
+_LEADING_COMMENTS = re.compile(rb'(?:\s+|<\?php|(?://|#).*|/\*(?s:.*?)\*/|"""(?s:.*?)""")*')
+_GENERATED = re.compile(
+    rb"@generated\b|<auto-?generated|generated\b(?s:.{0,200}?)do not (edit|modify)"
+    rb"|do not (edit|modify)\b(?s:.{0,200}?)generated",
+    re.IGNORECASE,
+)
+_MINIFIED_LINE_BYTES = 500
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    """What one line of a `.gitattributes` says of one role. `exempt` is None for `!linguist-…`."""
+
+    directory: str
+    pattern: str
+    role: Role
+    exempt: bool | None
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str] | None:
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        try:
+            regex, _ = GitIgnoreSpecPattern.pattern_to_regex(self.pattern)
+            return re.compile(regex) if regex else None
+        except (ValueError, re.error):
+            return None  # Git, too, passes over a pattern that it cannot read.
+
+    def matches(self, path: str) -> bool:
+        if not path.startswith(self.directory) or not self._regex:
+            return False
+        match = self._regex.search(path.removeprefix(self.directory))
+        # Unlike an ignore rule, an attribute on a directory does not reach the files in it.
+        return match is not None and not match.groupdict().get("ps_d")
+
+    def __str__(self) -> str:
+        state = {True: "is", False: "is not", None: "is not marked as"}[self.exempt]
+        return f"{self.directory}{ATTRIBUTES}: {self.pattern} {state} {self.role}"
+
+
+class Roles:
+    """The roles that paths have, by convention and by the repository's own say."""
+
+    def __init__(self, attributes: Mapping[str, bytes], config: bytes | None) -> None:
+        outermost_first = sorted(attributes, key=lambda path: (path.count("/"), path))
+        self._attributes = [rule for path in outermost_first for rule in _attributes(path, attributes[path])]
+        self._vendored = sorted(set(_vendored_paths(config or b"")))
+        self._known: dict[str, Role | None] = {}
+        self.rules = (
+            *map(str, self._attributes),
+            *(f"{CONFIG}: {path} is vendored" for path in self._vendored),
+        )
+
+    def of(self, path: str) -> Role | None:
+        if path not in self._known:
+            self._known[path] = next((role for role in _PATHS if self._has(path, role)), None)
+        return self._known[path]
+
+    def of_file(self, path: str, data: bytes) -> Role | None:
+        """As `of`, but a header or minified text also marks the file as generated."""
+        role = self.of(path)
+        if role is None and _looks_generated(data) and self._stated(path, "generated") is None:
+            return "generated"
+        return role
+
+    def _has(self, path: str, role: Role) -> bool:
+        stated = self._stated(path, role)
+        if stated is not None:
+            return stated
+        if role == "vendored" and any(_covers(entry, path) for entry in self._vendored):
+            return True
+        return re.search(_PATHS[role], path) is not None
+
+    def _stated(self, path: str, role: Role) -> bool | None:
+        rules = (rule for rule in reversed(self._attributes) if rule.role == role and rule.matches(path))
+        return next((rule.exempt for rule in rules), None)
+
+
+def read_roles(tree: Tree) -> Roles:
+    paths = [path for path in tree.paths() if path == ATTRIBUTES or path.endswith("/" + ATTRIBUTES)]
+    return Roles(dict(tree.read_many(paths)), tree.read(CONFIG))
+
+
+def _lines(data: bytes) -> list[str]:
+    return [os.fsdecode(line) for line in data.removeprefix(b"\xef\xbb\xbf").splitlines()]
+
+
+def _attributes(path: str, data: bytes) -> Iterator[_Attribute]:
+    directory = path.removesuffix(posixpath.basename(path))
+    for match in filter(None, map(_ATTRIBUTE_LINE.match, _lines(data))):
+        pattern = match[1] or match[2]
+        if not pattern or pattern.startswith(("!", "[attr]")):
+            continue
+        for word in match[3].split():
+            name, _, value = word.lstrip("-!").partition("=")
+            if name in _LINGUIST:
+                exempt = None if word[0] == "!" else word[0] != "-" and value != "false"
+                yield _Attribute(directory, pattern, _LINGUIST[name], exempt)
+
+
+def _vendored_paths(config: bytes) -> Iterator[str]:
+    for line in _lines(config):
+        key, _, values = line.partition("=")
+        if key.strip() == "vendored_paths":
+            paths = (value.strip() for value in values.split(","))
+            yield from (path for path in paths if path and not path.startswith("/") and ".." not in path)
+
+
+def _covers(entry: str, path: str) -> bool:
+    return path.startswith(entry) if entry.endswith("/") else path == entry
+
+
+def _looks_generated(data: bytes) -> bool:
+    header = _LEADING_COMMENTS.match(data[:_HEADER_BYTES])
+    if header and _GENERATED.search(header[0]):
+        return True
+    return len(data) > _HEADER_BYTES and len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 1)
