@@ -75,8 +75,6 @@ class Snapshot:
     reviews: tuple[Review, ...]
     comments: tuple[Comment, ...]
     threads: tuple[Thread, ...]
-    # Ours, on the head.
-    status: Status | None
 
     @property
     def from_fork(self) -> bool:
