@@ -56,12 +56,6 @@ def _named_literal(node: Node) -> Sequence[Definition]:
     return [each._replace(anonymous=True) for each in named("function")(node)]
 
 
-def _parameters(function: Node) -> Sequence[Node]:
-    if listed := function.child_by_field_name("parameters"):
-        return listed.named_children
-    return function.children_by_field_name("parameter")
-
-
 def _visibility(definition: Definition, place: Place) -> Visibility:
     span, parent = definition.span, definition.span.parent
     while parent and parent.type in _AROUND_A_DECLARATION:
@@ -129,7 +123,6 @@ JAVASCRIPT = Language(
     calls={"call_expression": "function", "new_expression": "constructor"},
     visibility=_visibility,
     exports=_exports,
-    parameters=_parameters,
     handlers={
         "catch_clause": Handler("catch"),
         **dict.fromkeys(_LITERALS, Handler("rejection handler", applies=_handles_rejection)),

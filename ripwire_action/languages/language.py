@@ -24,7 +24,7 @@ class Definition(NamedTuple):
     inner: Node
     # Owners that are written beside the name, such as a Go receiver.
     qualifier: tuple[str, ...] = ()
-    # What tells this owner's members from their namesakes, such as the trait of a Rust `impl`.
+    # What tells it, or its members, from namesakes, such as the trait of a Rust `impl`.
     variant: str = ""
     anonymous: bool = False
 
@@ -32,6 +32,7 @@ class Definition(NamedTuple):
 class Place(NamedTuple):
     """Where a definition stands."""
 
+    path: str
     owner: Definition | None
     # Set by the last `private:` or its like in the owner.
     section: Visibility | None
@@ -52,8 +53,9 @@ Reader = Callable[["Node"], Sequence[Definition]]
 
 
 def _listed_parameters(function: Node) -> Sequence[Node]:
-    listed = function.child_by_field_name("parameters")
-    return listed.named_children if listed else ()
+    """A literal's only parameter may stand in no list."""
+    listed = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
+    return (listed.children or [listed]) if listed else ()
 
 
 def _body(function: Node) -> Node | None:
@@ -91,6 +93,7 @@ class Language:
 
     # The counts.
     body: Callable[[Node], Node | None] = _body
+    # The nodes of its parameter list, commas included.
     parameters: Callable[[Node], Sequence[Node]] = _listed_parameters
     # Branches that ripwire counts in this language alone, and those that it misses, with their names.
     branches: Mapping[str, str] = field(default_factory=dict)

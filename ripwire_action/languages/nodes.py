@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from ripwire_action.languages.language import Definition, Reader
@@ -38,6 +39,12 @@ def child(node: Node, *names: str) -> Node | None:
     return next((each for each in node.children if each.type in names), None)
 
 
+def children(node: Node, *names: str) -> list[Node]:
+    """The children of that child."""
+    found = child(node, *names)
+    return found.children if found else []
+
+
 def named(form: Form | Literal["namespace"], *names: str) -> Reader:
     """Reads a definition that is one node, with its name in a child."""
     names = names or ("name",)
@@ -47,6 +54,21 @@ def named(form: Form | Literal["namespace"], *names: str) -> Reader:
         return [Definition(form, text(name), name, node, node)] if name else []
 
     return read
+
+
+def keyword(name: str) -> Reader:
+    """Reads a function that the language calls itself, such as an initialiser."""
+    return lambda node: [Definition("function", name, node.children[0], node, node, anonymous=True)]
+
+
+def annotated(pattern: str) -> Callable[[Definition], bool]:
+    """Tells whether a definition has such an annotation."""
+
+    def has(definition: Definition) -> bool:
+        lists = (each for each in definition.span.children if each.type in ("modifiers", "attribute_list"))
+        return any(re.search(pattern, text(each)) for each in lists)
+
+    return has
 
 
 def bound(name: Node, value: Node | None, span: Node, literals: Collection[str]) -> Definition:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Definition, Language
-from ripwire_action.languages.nodes import STRINGS, child, text
+from ripwire_action.languages.nodes import STRINGS, child, children, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -15,6 +15,7 @@ _MAX_NAME = 80
 # How far above a literal its context is looked for.
 _REACH = 6
 _ARGUMENTS = ("arguments", "argument_list", "value_arguments")
+_TOWARDS_A_CALL = (*_ARGUMENTS, "argument", "value_argument", "annotated_lambda", "call_suffix")
 
 
 def context_name(language: Language, literal: Node, owner: Definition | None) -> str:
@@ -37,28 +38,31 @@ def context_name(language: Language, literal: Node, owner: Definition | None) ->
 def is_titled(language: Language, literal: Node) -> bool:
     """Whether it is passed to a call that opens with a string, as a route or a test is."""
     node = literal.parent
-    for _ in range(3):
-        if node is None or node.type in language.calls:
-            break
+    while node and node.type in _TOWARDS_A_CALL:
         node = node.parent
     return node is not None and node.type in language.calls and bool(_title(node))
 
 
 def _call_name(language: Language, call: Node, literal: Node) -> str:
-    callee = child(call, language.calls[call.type])
-    if callee is None or callee.start_byte <= literal.start_byte < callee.end_byte:
+    callee = child(call, language.calls[call.type]) or call.children[0]
+    if callee.start_byte <= literal.start_byte < callee.end_byte:
         return ""
     # Of a chain of calls only the last link counts, so that the links can be reordered.
-    name = re.search(r"[\w$.:\\>-]*$", "".join(text(callee)[-_MAX_NAME:].split()))
+    link = re.sub(r"\s+", "", text(callee.children[0] if _holds_arguments(call) else callee)[-_MAX_NAME:])
     title = _title(call)
-    return (name[0].lstrip(".->") if name else "") + (f'("{title}")' if title else "()")
+    return re.split(r"[^\w$.:]", link)[-1].lstrip(".") + (f'("{title}")' if title else "()")
+
+
+def _holds_arguments(call: Node) -> bool:
+    """Whether its callee does: Kotlin reads `get("/a") {}` as a call of a call."""
+    return call.children[0].type == call.type and call.children[-1].type == "annotated_lambda"
 
 
 def _title(call: Node) -> str:
-    arguments = child(call, *_ARGUMENTS)
-    first = arguments.named_child(0) if arguments and arguments.named_child_count else None
+    holder = call.children[0] if _holds_arguments(call) else child(call, "call_suffix") or call
+    first = next((each for each in children(holder, *_ARGUMENTS) if each.is_named), None)
     if first and first.type.endswith("argument"):
-        first = first.named_child(0)
+        first = first.children[-1]
     return _plain(text(first)) if first and (first.type in STRINGS or first.type == "simple_symbol") else ""
 
 

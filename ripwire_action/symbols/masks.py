@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _BLOCKS = ("block", "statement_block", "compound_statement", "then", "statements", "unit_expression")
-_NOTHING = ("pass", "...", ";", "nil", "null", "undefined")
+_NOTHING = ("pass", "...", ";", "nil", "undefined")
 # Words for a linter or for later, which say nothing of why.
 _NO_REASON = (
     r"(?i)noqa(:\s*\w+(,\s*\w+)*)?|nosec( B\d+)?|nolint\S*|pragma:? no ?cover|(type|pylint|pyright):\s*\S+"
@@ -47,7 +47,9 @@ def _mask(function: Function, node: Node, handler: Handler, reasons: set[int]) -
         why = f"{handler.name} that logs without the error"
     else:
         return None
-    commented = not reasons.isdisjoint(range(first_line(node), last_line(node) + 1))
+    # The comment under a bare `rescue` lies outside its node.
+    end = last_line(node) + (body is None and first_line(node) == last_line(node))
+    commented = not reasons.isdisjoint(range(first_line(node), end + 1))
     return Mask(first_line(node), why, broad, commented or bool(re.search(_KNOWING_NAME, head)))
 
 
@@ -74,7 +76,7 @@ def _only_logs(bare_log: bytes, head: bytes, statements: Sequence[Node]) -> bool
 
 def _reason_lines(function: Function, marks: Sequence[Landmark]) -> set[int]:
     """The lines that a comment speaks of: its own, and the next if it stands alone."""
-    lines = set()
+    lines: set[int] = set()
     for comment in (mark.node for mark in marks if mark.kind in COMMENTS):
         if re.search(r"\w", re.sub(_NO_REASON, "", text(comment))):
             before = function.data[comment.start_byte - comment.start_point[1] : comment.start_byte]

@@ -58,7 +58,7 @@ class _Outline:
             elif node.named_child_count:
                 stack.extend([(each, owner, depth + 1) for each in reversed(node.named_children)])
             elif kind == section and not owner.in_function:
-                owner.section = _SECTIONS.get(text(node), owner.section)
+                owner.section = _section(node) or owner.section
 
     def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
         if depth > MAX_DEFINITION_DEPTH:
@@ -66,7 +66,7 @@ class _Outline:
         reader = self.language.definitions.get(node.type)
         definitions = reader(node) if reader else ()
         if owner.in_function:
-            definitions = [each for each in definitions if each.form != "value"]
+            definitions = [each for each in definitions if each.form == "type" or self._is_measured(each)]
         if definitions or owner.in_named_function or node.type not in self.language.literals:
             return definitions
         # A callback is part of the handler that holds it, but a route in a set-up function is not.
@@ -74,6 +74,9 @@ class _Outline:
             return ()
         name = context_name(self.language, node, owner.definition)
         return [Definition("function", name, None, node, node, anonymous=True)]
+
+    def _is_measured(self, definition: Definition) -> bool:
+        return definition.form == "function" and self.language.body(definition.inner) is not None
 
     def _enter(
         self, definitions: Sequence[Definition], owner: _Owner, depth: int
@@ -105,7 +108,7 @@ class _Outline:
                 line=first_line(span),
                 end_line=last_line(span),
                 source=self.data[span.start_byte : span.end_byte],
-                has_body=form != "function" or self.language.body(definition.inner) is not None,
+                has_body=form != "function" or self._is_measured(definition),
                 visibility=visibility,
                 is_test=is_test,
                 anonymous=definition.anonymous,
@@ -116,7 +119,7 @@ class _Outline:
         return _Owner(
             definition,
             (*owners, name) if name else owners,
-            name if form in ("type", "namespace") else owner.scope,
+            name if form in ("type", "namespace") and (name or not definition.variant) else owner.scope,
             visibility == "public",
             is_test,
             owner.in_function or is_function,
@@ -136,7 +139,7 @@ class _Outline:
     def _visibility(self, definition: Definition, owner: _Owner) -> Visibility:
         if definition.anonymous:
             return "internal"
-        visibility = self.language.visibility(definition, Place(owner.definition, owner.section))
+        visibility = self.language.visibility(definition, Place(self.path, owner.definition, owner.section))
         if visibility == "private" and self.exports and owner.definition is None:
             visibility = self.exports(definition.name)
         return (
@@ -146,17 +149,31 @@ class _Outline:
         )
 
 
+def _section(word: Node) -> Visibility | None:
+    """In `private def f` and `class A : private B`, the word opens no section."""
+    meaning = _SECTIONS.get(text(word))
+    return (
+        meaning if meaning and word.parent and word.parent.type not in ("call", "base_class_clause") else None
+    )
+
+
 def _signatures(language: Language, namesakes: Sequence[tuple[Symbol, Definition]]) -> list[str]:
-    """What tells overloads apart. The only one with a body needs nothing."""
+    """The shortest marks that tell overloads apart. The only one with a body needs none."""
     variants = [definition.variant for _, definition in namesakes]
     if len(set(variants)) == len(variants):
         return variants
-    one_body = sum(symbol.has_body for symbol, _ in namesakes) == 1
-    signatures = []
-    for symbol, definition in namesakes:
-        types = ", ".join(each.type or each.name for each in parameters_of(language, definition.inner))
-        signatures.append("" if one_body and symbol.has_body else f"{definition.variant}({types})")
-    return signatures if len(set(signatures)) > 1 else [""] * len(signatures)
+    lists = [parameters_of(language, definition.inner) for _, definition in namesakes]
+    typed = [", ".join(each.type or each.name for each in listed) for listed in lists]
+    spelled = [", ".join(f"{each.name} {each.type}".strip() for each in listed) for listed in lists]
+    options = (
+        [f"({listed}){variant}" for listed, variant in zip(option, variants, strict=True)]
+        for option in (typed, spelled)
+    )
+    signatures = max([[""] * len(namesakes), *options], key=lambda option: len(set(option)))
+    with_body = [index for index, (symbol, _) in enumerate(namesakes) if symbol.has_body]
+    if len(with_body) == 1:
+        signatures[with_body[0]] = ""
+    return signatures
 
 
 def outline(path: str, language: Language, data: bytes, root: Node) -> dict[Symbol, Definition]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Language
@@ -12,16 +14,20 @@ from ripwire_action.symbols.syntax import first_line
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NOT_PARAMETERS = COMMENTS | {
-    "positional_separator",
-    "keyword_separator",
-    "attribute_item",
-    "line_continuation",
+_NOT_PARAMETERS = {
+    *COMMENTS,
+    *("positional_separator", "keyword_separator", "receiver_parameter", "line_continuation", "ERROR"),
 }
 # What follows one of these can be passed only by name.
 _ENDS_POSITIONALS = ("keyword_separator", "list_splat_pattern")
-_NAME_FIELDS = ("name", "pattern", "left", "declarator")
-_VARIADIC = ("splat", "rest_", "variadic", "spread", "...", "forward_")
+_NAMES = (
+    *("name", "pattern", "left", "declarator", "identifier"),
+    *("variable_declarator", "variadic_declarator", "list_splat_pattern", "dictionary_splat_pattern"),
+)
+_VARIADIC = (
+    *("list_splat_pattern", "dictionary_splat_pattern", "rest_pattern", "splat_parameter"),
+    *("hash_splat_parameter", "variadic_", "forward_parameter", "...", "params", "vararg"),
+)
 _RIPWIRE_LISTS = {
     *("parameter_list", "parameters", "formal_parameters", "parameter_clause", "method_parameters"),
     *("block_parameters", "lambda_parameters", "formal_parameter_list", "function_value_parameters"),
@@ -32,32 +38,46 @@ _RIPWIRE_REACH = 12
 def parameters_of(language: Language, function: Node) -> tuple[Parameter, ...]:
     found: list[Parameter] = []
     by_name = False
-    for node in language.parameters(function):
-        parts = [node.type, *(each.type for each in node.children)]
-        if node.type not in _NOT_PARAMETERS and not node.is_error:
-            found.extend(_read(node, parts, by_name or node.type == "keyword_parameter"))
+    for is_comma, nodes in groupby(language.parameters(function), lambda node: node.type == ","):
+        group = [] if is_comma else list(nodes)
+        before_default = takewhile(lambda node: node.type != "=", group)
+        declared = [node for node in before_default if node.is_named and node.type not in _NOT_PARAMETERS]
+        parts = [_part(each) for node in group for each in (node, *node.children)]
+        if declared:
+            found.extend(_read(declared[-1], parts, by_name or "keyword_parameter" in parts))
         by_name = by_name or any(part in _ENDS_POSITIONALS for part in parts)
     return tuple(found)
 
 
-def _read(node: Node, parts: list[str], keyword_only: bool) -> list[Parameter]:
+def _part(node: Node) -> str:
+    return text(node) if node.type == "parameter_modifier" else node.type
+
+
+def _read(node: Node, parts: list[str], by_name: bool) -> list[Parameter]:
     """One node may declare several, as Go's `a, b int` does."""
-    written_type = " ".join(text(node.child_by_field_name("type")).lstrip(":").split())
-    variadic = any(word in part for part in parts for word in _VARIADIC)
+    # What a destructured parameter holds says nothing of the parameter.
+    parts = [] if node.type in ("object_pattern", "array_pattern") else parts
+    variadic = any(part.startswith(_VARIADIC) for part in parts)
     optional = "=" in parts or node.type.startswith("optional") or bool(node.child_by_field_name("value"))
-    names = node.children_by_field_name("name") if "," in parts else [node]
+    names = node.children_by_field_name("name") if "," in parts else []
     return [
-        Parameter(
-            _name(name), written_type, first_line(name), optional, variadic, keyword_only and not variadic
-        )
-        for name in names or [node]
+        Parameter(_name(each), _type(node), first_line(each), optional, variadic, by_name and not variadic)
+        for each in names or [node]
     ]
 
 
 def _name(node: Node) -> str:
-    while inner := child(node, *_NAME_FIELDS, "identifier", "variable_declarator", "list_splat_pattern"):
+    while inner := child(node, *_NAMES):
         node = inner
     return " ".join(text(node).split())
+
+
+def _type(node: Node) -> str:
+    colon = child(node, ":") if node.type == "parameter" else None
+    written = node.child_by_field_name("type") or (colon.next_named_sibling if colon else None)
+    # In C and C++, part of the type is written around the name.
+    around = re.sub(r"[^*&]", "", text(node.child_by_field_name("declarator")))
+    return " ".join(text(written).lstrip(":").split()) + around
 
 
 def ripwire_count(span: Node) -> int:

@@ -1,0 +1,26 @@
+"""Bash. Any script that sources a file can call its functions, and none declares parameters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ripwire_action.languages.language import Language
+from ripwire_action.languages.nodes import (
+    named,
+)
+
+if TYPE_CHECKING:
+    pass
+
+BASH = Language(
+    name="bash",
+    title="Bash",
+    family="bash",
+    extensions=(".sh", ".bash"),
+    grammar=("tree_sitter_bash", "language"),
+    definitions={"function_definition": named("function"), "variable_assignment": named("value")},
+    nests=rb"function\s|\(\s*\)",
+    visibility=lambda definition, place: "private" if definition.name.startswith("_") else "internal",
+    missed_branches={"case_statement": "case"},
+    line_comment=b"#",
+)
