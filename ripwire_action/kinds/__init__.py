@@ -1,6 +1,15 @@
 """Every kind of finding, in the order that reports list them."""
 
-from ripwire_action.kinds import complexity, error_masking, nesting, params, placeholder, verbosity
+from ripwire_action.kinds import (
+    api_surface,
+    complexity,
+    error_masking,
+    nesting,
+    params,
+    placeholder,
+    short_horizon_churn,
+    verbosity,
+)
 from ripwire_action.kinds.kind import Kind
 
 KINDS: dict[str, Kind] = {
@@ -11,6 +20,8 @@ KINDS: dict[str, Kind] = {
         params.KIND,
         verbosity.KIND,
         error_masking.KIND,
+        api_surface.KIND,
+        short_horizon_churn.KIND,
         placeholder.KIND,
     )
 }

@@ -31,4 +31,5 @@ class Kind:
     # None if the measure is no finding at this bar.
     grade: Callable[[Measure, int | None], Grade | None]
     # Today's magnitude, for a row on this symbol (a copy has two). None if what the row accepts is gone.
-    size: Callable[[Codebase, tuple[Symbol, ...]], int | None]
+    # A kind that no tree can size has none, and its rows last as long as their symbols.
+    size: Callable[[Codebase, tuple[Symbol, ...]], int | None] | None

@@ -8,7 +8,8 @@ from ripwire_action.model.findings import Measure
 def _blame(growth: Growth) -> Blame:
     """The levels that lead to the deepest place: the added ones before the rest, and the deepest first."""
     origins = growth.origins()
-    levels = sorted(reversed(growth.after), key=lambda cost: cost.line in origins)
+    deepest_first = growth.after[::-1]
+    levels = sorted(deepest_first, key=lambda cost: cost.line in origins)
     return Blame(levels[: len(growth.after) - len(growth.before)])
 
 

@@ -35,6 +35,12 @@ class Codebase:
         parsed = self._parsed.get(path)
         return None if isinstance(parsed, Skipped) else parsed
 
+    def parsed(self, path: str, data: bytes) -> SourceFile | None:
+        """As `file`, for a caller that has read it already."""
+        if path not in self._parsed:
+            self._parsed[path] = parse(path, data)
+        return self.file(path)
+
     def skipped(self, path: str) -> Skipped | None:
         """Why a source file could not be parsed."""
         self.load([path])

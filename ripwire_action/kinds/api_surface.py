@@ -1,0 +1,186 @@
+"""Public names and signatures. It cannot see return types, behaviour, or what a type inherits."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.signatures import why_broken
+from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.symbols import Pair, Parameter, Symbol
+from ripwire_action.symbols.change import Change
+from ripwire_action.symbols.codebase import Codebase
+
+NAME = "api-surface"
+
+# Callers name the module or package, so a move to another directory takes the name from them.
+_BY_PATH = ("python", "javascript", "typescript", "tsx", "go", "rust", "java", "kotlin")
+_INDEX_FILE = r"(^|/)(__init__|index|lib|mod)\.\w+$"
+_RE_EXPORT = (
+    r"(?m)^\s*(?:from\s+\S+\s+import\s+(?:\([^)]*|.*)|export\s+(?:type\s+)?(?:\{[^}]*|\*)|pub\s+use\s[^;]*)"
+    # A module that answers for names which it does not define.
+    r"|^def __getattr__.*(?:\n(?:\s.*)?$)*"
+)
+_CALLS_OVERRIDDEN = rb"\b(super|parent)\s*[.(:]|\bbase\.|@Override\b|\boverride\s"
+
+
+class _Surface:
+    """What callers can still reach at head."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._head_paths = {file.base: file.head for file in change.files}
+        self._re_exports: dict[str, set[str]] = {}
+
+    @cached_property
+    def _namesakes(self) -> dict[tuple[str, ...], list[Symbol]]:
+        """By file and name. A symbol that the change brought in is also listed under its name alone."""
+        found = defaultdict(list)
+        for pair in self._change.pairs:
+            if symbol := pair.head:
+                found[symbol.path, *symbol.owners, symbol.name].append(symbol)
+                if not pair.base or pair.base.path != symbol.path:
+                    found["", *symbol.owners, symbol.name].append(symbol)
+        return found
+
+    def successors(self, symbol: Symbol) -> Sequence[Symbol]:
+        """What the symbol's name means at head, overloads included."""
+        name = (*symbol.owners, symbol.name)
+        return self._namesakes.get((symbol.path, *name)) or [
+            each for each in self._namesakes.get(("", *name), ()) if self._is_in_reach(symbol, each)
+        ]
+
+    def is_re_exported(self, symbol: Symbol) -> bool:
+        return (*symbol.owners, symbol.name)[0] in self._names_passed_on(symbol.path)
+
+    def _is_in_reach(self, old: Symbol, moved: Symbol) -> bool:
+        if old.language not in _BY_PATH or posixpath.dirname(old.path) == posixpath.dirname(moved.path):
+            return True
+        names = {"*", (*old.owners, old.name)[0]}
+        return not (names.isdisjoint(self._names_passed_on(old.path)) and names.isdisjoint(self._indexed))
+
+    @cached_property
+    def _indexed(self) -> set[str]:
+        paths = (path for path in self._head_paths.values() if path and re.search(_INDEX_FILE, path))
+        return {name for path in paths for name in self._names_passed_on(path)}
+
+    def _names_passed_on(self, path: str) -> set[str]:
+        if path not in self._re_exports:
+            file = self._change.head.file(path) if self._head_paths.get(path, path) == path else None
+            statements = re.findall(_RE_EXPORT, file.data.decode()) if file else []
+            self._re_exports[path] = set(re.findall(r"[\w$]+|\*", " ".join(statements)))
+        return self._re_exports[path]
+
+
+def _measure(change: Change) -> Iterator[Measure]:
+    surface = _Surface(change)
+    reported: set[tuple[str, ...]] = set()
+    pairs = [(pair.base, pair) for pair in change.pairs if pair.base and _may_have_changed(pair.base, pair)]
+    # An owner comes before its members, and speaks for them.
+    for before, pair in sorted(pairs, key=lambda each: len(each[0].owners)):
+        name = (before.path, *before.owners, before.name)
+        if any(name[:length] in reported for length in range(2, len(name) + 1)):
+            continue
+        successors = surface.successors(before)
+        if public := [each for each in successors if each.visibility == "public"]:
+            measure = _changed(change, before, pair.head if pair.head in public else public[0], public)
+        elif surface.is_re_exported(before) or _is_override(before):
+            continue
+        else:
+            measure = _gone(change, before, successors[0] if successors else pair.head)
+        if measure:
+            reported.add(name)
+            yield measure
+
+
+def _may_have_changed(before: Symbol, pair: Pair) -> bool:
+    if before.visibility != "public":
+        return False
+    after = pair.head
+    if after is None or pair.edited or after.visibility != "public":
+        return True
+    return (before.path, before.owners, before.name) != (after.path, after.owners, after.name)
+
+
+def _is_override(symbol: Symbol) -> bool:
+    """Without it, callers reach the method that it overrode."""
+    return symbol.form == "function" and bool(symbol.owners and re.search(_CALLS_OVERRIDDEN, symbol.source))
+
+
+def _gone(change: Change, before: Symbol, after: Symbol | None) -> Measure:
+    if after is None:
+        detail = "It was public, and is gone."
+    elif (after.owners, after.name) != (before.owners, before.name):
+        detail = f"It was public, and is now `{after.full_name}`."
+    elif after.path != before.path:
+        detail = f"It was public, and has moved to `{after.path}`."
+    else:
+        detail = "It is no longer public."
+    text = change.base.file_of(before).lines[before.line - 1]
+    cause = Cause(before.path, before.line, text, 0, "was public", deleted=True)
+    return Measure(
+        kind=NAME,
+        symbol=before,
+        before=before,
+        origin="preexisting",
+        was=0,
+        now=0,
+        removed=True,
+        causes=(cause,),
+        detail=detail,
+    )
+
+
+def _changed(change: Change, before: Symbol, after: Symbol, overloads: Sequence[Symbol]) -> Measure | None:
+    if before.form != "function" or any(each.form != "function" for each in overloads):
+        return None
+    old = _parameters(change.base, before)
+    why = {each: why_broken(before.language, old, _parameters(change.head, each)) for each in overloads}
+    if not all(why.values()):
+        return None
+    new = _parameters(change.head, after)
+    known = {(each.name, each.type, each.optional) for each in old}
+    line = next((each.line for each in new if (each.name, each.type, each.optional) not in known), after.line)
+    text = change.head.file_of(after).lines[line - 1]
+    return Measure(
+        kind=NAME,
+        symbol=after,
+        before=before,
+        origin="preexisting",
+        # A row of magnitude 0 needs its origin suffix, which it gets only if both numbers are 0.
+        was=len(old) if new else 0,
+        now=len(new),
+        causes=(Cause(after.path, line, text, 0, "signature changed"),),
+        detail=f"Existing calls may break: {why[after]}.",
+    )
+
+
+def _parameters(codebase: Codebase, symbol: Symbol) -> Sequence[Parameter]:
+    return codebase.metrics(symbol).parameters
+
+
+def _grade(measure: Measure, _bar: int | None) -> Grade:
+    return Grade(
+        True, "a public name is gone" if measure.removed else "a public signature breaks its callers"
+    )
+
+
+def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+    symbol = symbols[0]
+    if symbol.visibility != "public":
+        return None
+    return len(_parameters(codebase, symbol)) if symbol.form == "function" else 0
+
+
+KIND = Kind(
+    name=NAME,
+    means="A public symbol is gone, or its parameters no longer fit the calls that they used to.",
+    fix="Keep the old name as an alias, or add the parameter last and give it a default.",
+    blind_spots="Return types, behaviour and inherited members are not seen, nor whether anyone calls it.",
+    mode="advise",
+    measure=_measure,
+    grade=_grade,
+    size=_size,
+)
