@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ripwire_action.model.pull import ChangedFile
@@ -14,8 +15,8 @@ class Hunk:
     # Added and context lines, numbered as at head. A comment's range must lie within one hunk's.
     lines: range
     added: tuple[int, ...]
-    # Numbered as at base.
-    deleted: tuple[int, ...]
+    # Numbered as at base, each with the line of the head that it stood above.
+    deleted: Mapping[int, int]
 
 
 @functools.cache
@@ -29,17 +30,17 @@ def hunks(file: ChangedFile | None) -> tuple[Hunk, ...]:
 
 def _hunk(base: int, start: int, body: str) -> Hunk:
     head = start
-    added, deleted = [], []
+    added, deleted = [], {}
     # Not splitlines(): a form feed or a lone CR ends no line for git.
     for line in body.split("\n"):
         sign = line[:1]
         if sign == "+":
             added.append(head)
         elif sign == "-":
-            deleted.append(base)
+            deleted[base] = head
         head += sign in ("+", " ")
         base += sign in ("-", " ")
-    return Hunk(range(start, head), tuple(added), tuple(deleted))
+    return Hunk(range(start, head), tuple(added), deleted)
 
 
 def takes_comment(file: ChangedFile | None, line: int, start_line: int | None = None) -> bool:

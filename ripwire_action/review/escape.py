@@ -6,10 +6,12 @@ import re
 
 # A code span cannot be fenced by more than 80 backticks. Text this short never needs that many.
 _LONGEST_CODE = 500
+# As long as a note may be. A thread that quotes a few such texts still fits in a comment.
+_LONGEST_PROSE = 4000
 _WORD = re.compile(r"(\(?)`([^`]+)`('s|[.,;:)]*)(?!\S)|\S+")
 # GitHub finds mentions, references, links, emoji and maths after it has read the Markdown, so a
 # backslash does not stop them. A code span does.
-_LIVE = re.compile(r"[@`$]|#\d|gh-\d|://|www\.|:[\w+-]+:|[0-9a-f]{7}", re.IGNORECASE)
+_LIVE = re.compile(r"[@`$]|#\d|gh-\d|://|www\.|:[\w+-]+:", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\*\[\]<>&~|#]|(?<![^\W_])_|_(?![^\W_])|!$")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
 
@@ -47,7 +49,8 @@ def code(text: str) -> str:
 
 def plain(text: str) -> str:
     """Inline prose that mentions nobody and links nowhere. Of its Markdown, only `code` is kept."""
-    return _BLOCK_START.sub(r"\1\\", _WORD.sub(_plain_word, terminal(text).strip()))
+    text = clip(terminal(text).strip(), _LONGEST_PROSE)
+    return _BLOCK_START.sub(r"\1\\", _WORD.sub(_plain_word, text))
 
 
 def _plain_word(word: re.Match[str]) -> str:

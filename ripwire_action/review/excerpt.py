@@ -1,6 +1,5 @@
 """The changed lines that cost the most, laid out as a small diff."""
 
-import os.path
 from dataclasses import dataclass
 
 from ripwire_action.model.findings import Cause, Finding
@@ -8,7 +7,7 @@ from ripwire_action.review import wording
 from ripwire_action.review.escape import clip, terminal
 
 _MOST_ROWS = 6
-_WIDEST_SOURCE = 60
+_WIDEST = 60
 
 
 @dataclass(frozen=True)
@@ -28,13 +27,19 @@ class Row:
 def rows(finding: Finding) -> list[Row]:
     causes = sorted(_ranked(finding)[:_MOST_ROWS], key=lambda cause: (cause.path, cause.line))
     sources = [cause.text.expandtabs(2).rstrip() for cause in causes]
-    margin = len(os.path.commonprefix([text[: -len(text.lstrip())] for text in sources if text]))
-    texts = [clip(terminal(text[margin:]), _WIDEST_SOURCE) for text in sources]
+    margin = min((len(text) - len(text.lstrip()) for text in sources if text), default=0)
+    texts = [clip(terminal(text[margin:]), _WIDEST) for text in sources]
     places = [_place(finding, cause) for cause in causes]
     return [
         Row(cause.deleted, place.rjust(max(map(len, places))), text.ljust(max(map(len, texts))), _cost(cause))
         for cause, place, text in zip(causes, places, texts, strict=True)
     ]
+
+
+def diff(finding: Finding) -> str:
+    """With no line numbers, so that a push which only shifts the lines changes nothing."""
+    lines = [f"{row.sign} {row.text}   {row.cost}".rstrip() for row in rows(finding)]
+    return "\n".join([*lines, f"  {rest(finding)}"]).rstrip()
 
 
 def rest(finding: Finding) -> str:
@@ -55,4 +60,4 @@ def _place(finding: Finding, cause: Cause) -> str:
 
 
 def _cost(cause: Cause) -> str:
-    return terminal(f"{cause.amount:+} {cause.why}" if cause.amount else cause.why)
+    return clip(terminal(f"{cause.amount:+} {cause.why}" if cause.amount else cause.why), _WIDEST)

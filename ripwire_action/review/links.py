@@ -17,3 +17,7 @@ def kind(name: str) -> str:
 def url_path(path: str) -> str:
     """A path or a branch name, as part of an address."""
     return quote(os.fsencode(path))
+
+
+def line(repository_url: str, sha: str, path: str, number: int | None = None) -> str:
+    return f"{repository_url}/blob/{sha}/{url_path(path)}" + (f"#L{number}" if number else "")

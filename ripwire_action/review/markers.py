@@ -6,11 +6,11 @@ from typing import Any
 
 from ripwire_action.model.pull import Comment
 
-# Opens a finding's thread. Fields: `id`, and `size` (its `now`).
+# Opens a finding's thread. Among its fields: `id`, `size` (its `now`), and `before` (the last other size).
 FINDING = "finding"
 # Opens a note's thread. Field: `id`.
 NOTE = "note"
-# Field: `sizes`, each finding's size by its id.
+# Fields: `sizes` and `before`, each by finding id.
 SUMMARY = "summary"
 
 _MARKER = re.compile(r"<!-- ripwire-action:([a-z-]+) (\{.*\}) -->\s*")

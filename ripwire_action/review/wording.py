@@ -2,12 +2,15 @@
 
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.report import Proposal, Pruning, Report, ShownNote, Trial
+from ripwire_action.review.escape import clip, terminal
 
+SLOT = "A slot is waiting here. Commit the suggestion on it, or delete the line."
 _STALE = {
     "target-gone": "its symbol is gone",
     "finding-gone": "its finding is gone",
     "foreign-scope": "it was written for another part of the repository",
 }
+_STATES = {"gating": "Gates", "advisory": "Advisory", "proposed": "Proposed", "accepted": "Accepted"}
 _NOTE_FLAGS = {
     "current": "",
     "changed": "The code has changed since this was written.",
@@ -75,7 +78,7 @@ def approval(approved: Finding | Proposal) -> str:
     """Who stands behind a row, if that was settled in this pull request."""
     said = ["self-accepted"] if approved.self_accepted else []
     if approved.approvers:
-        said.append(f"approved by {', '.join(approved.approvers)}")
+        said.append("approved by " + ", ".join(f"`{login}`" for login in approved.approvers))
     return ", ".join(said)
 
 
@@ -103,3 +106,30 @@ def trial(tried: Trial) -> str:
     if not tried.replayed:
         said = "No past merge was replayed."
     return f"{said} {sentence(tried.cut_short)}" if tried.cut_short else said
+
+
+def described(finding: Finding) -> str:
+    """A finding in full, for where there is no layout."""
+    said = [f"`{finding.symbol.full_name}`: {headline(finding)}."]
+    said += [sentence(finding.detail)] if finding.detail else []
+    return " ".join([*said, grounds(finding)])
+
+
+def grounds(finding: Finding) -> str:
+    return f"{_STATES[finding.state]} because {finding.why}."
+
+
+def standing(finding: Finding) -> str:
+    """How far a finding's row goes, and on whose word."""
+    limit = f"up to {finding.row.magnitude}" if finding.row and finding.row.magnitude else ""
+    word = "awaits approval" if finding.state == "proposed" else approval(finding)
+    return ", ".join(filter(None, (limit, word)))
+
+
+def approvers_needed(report: Report) -> str:
+    return "a reviewer approves" if report.approvals < 2 else f"{report.approvals} reviewers approve"
+
+
+def retarget(shown: ShownNote) -> str:
+    """The command that moves a dangling note."""
+    return clip(terminal(f"/ripwire note {shown.new_target}: {shown.note.text}"), 5000)

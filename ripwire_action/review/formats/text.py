@@ -63,7 +63,9 @@ def _title(report: Report, finding: Finding) -> Line:
 
 def _gating(report: Report, finding: Finding) -> Iterator[Line]:
     yield _title(report, finding)
-    yield _more(f"Gates because {finding.why}.")
+    yield _more(wording.grounds(finding))
+    if limit := finding.limit:
+        yield _more(f"Accepted up to {limit.magnitude}: {limit.reason}", DIM)
     if original := finding.original:
         yield _more(f"Copies {original.full_name} at {report.in_repository(original.path)}:{original.line}.")
     for row in excerpt.rows(finding):
@@ -124,7 +126,7 @@ def _faults(report: Report) -> Iterator[Line]:
         yield _entry("skipped", YELLOW, report.in_repository(file.path), file.why)
     for slot in report.slots:
         place = f"{report.in_repository(slot.path)}:{slot.line}"
-        yield _entry("slot", YELLOW, place, "Commit the suggestion that fills it, or delete the line.")
+        yield _entry("slot", YELLOW, place, wording.SLOT)
     for problem in report.problems:
         label, style = ("invalid", RED) if problem.added else ("ignored", YELLOW)
         yield _entry(label, style, f"{report.in_repository(problem.path)}:{problem.line}", problem.why)

@@ -1,0 +1,111 @@
+"""Keeps one thread for each finding and note that deserves one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ripwire_action.model.findings import Finding
+from ripwire_action.model.pull import Snapshot, Thread
+from ripwire_action.model.report import Report, ShownNote
+from ripwire_action.model.writes import EditComment, NewThread, PostReview, SetResolved, Write
+from ripwire_action.review import markers
+from ripwire_action.review.page import Page, Topic, topic_of
+from ripwire_action.review.placement import Placement
+
+MOST_OPEN = 30
+_PERMALINK = re.compile(r"/blob/[0-9a-f]{40,64}/[^\s)]*\)")
+
+
+class Threads:
+    def __init__(self, report: Report, snapshot: Snapshot) -> None:
+        self._report = report
+        self._snapshot = snapshot
+        self._page = Page(report, snapshot)
+        self._unread = {file.path for file in report.skipped}
+        subjects: list[Finding | ShownNote] = [*report.findings]
+        subjects += (shown for shown in report.notes if shown.state != "quarantined")
+        self._about = {topic_of(about): about for about in subjects}
+        # In the order in which they get a place under the cap.
+        self._live = {topic: about for topic, about in self._about.items() if about.state != "advisory"}
+
+    def plan(self) -> list[Write]:
+        writes = [
+            write
+            for topic, threads in self._page.threads.items()
+            for thread in threads
+            for write in self._update(topic, thread)
+        ]
+        return writes if self._snapshot.draft else [*writes, *self._open()]
+
+    def _update(self, topic: Topic, thread: Thread) -> Iterator[Write]:
+        comment = thread.comments[0]
+        old = markers.read_marker(comment, topic[0]) or {}
+        if topic in self._about:
+            body = self._body(self._about[topic], old)
+        elif old.get("path") in self._unread:
+            yield from _edit(thread, self._last_words(topic, old, "unmeasured"))
+            return
+        elif old:
+            body = self._last_words(topic, old, "gone")
+        else:
+            return
+        # Only as the state changes: a token may be unable to resolve, and a person may have reopened it.
+        # It goes before the edit that records the change, so that a run cut short loses nothing.
+        if topic not in self._live and not thread.resolved and not old.get("settled"):
+            yield SetResolved(thread.id, True)
+        yield from _edit(thread, body)
+
+    def _open(self) -> Iterator[Write]:
+        threads = self._page.threads
+        room = MOST_OPEN - sum(
+            not thread.resolved for topic in self._live for thread in threads.get(topic, ())
+        )
+        placement = Placement(self._report, self._snapshot)
+        new = []
+        for topic, about in self._live.items():
+            if room <= 0:
+                break
+            if topic in threads:
+                if all(thread.resolved and thread.resolved_by_us for thread in threads[topic]):
+                    room -= 1
+                    yield SetResolved(threads[topic][0].id, False)
+            elif at := placement.anchor(about):
+                room -= 1
+                new.append(NewThread(at.path, at.line, self._body(about, {}), on_deleted_line=at.deleted))
+        if new:
+            yield PostReview(tuple(new))
+
+    def _body(self, about: Finding | ShownNote, old: dict[str, Any]) -> str:
+        name, id = topic_of(about)
+        fields: dict[str, object] = {"id": id}
+        if isinstance(about, Finding):
+            symbol = about.symbol
+            fields |= {
+                "kind": about.kind,
+                "symbol": symbol.full_name[:500],
+                "path": symbol.path,
+                "size": about.now,
+            }
+            if (before := earlier_size(about.now, old.get("size"), old.get("before"))) is not None:
+                fields["before"] = before
+        if about.state == "advisory":
+            fields["settled"] = True
+        return markers.marked(self._page.render(f"{name}.md.j2", about=about), markers.marker(name, **fields))
+
+    def _last_words(self, topic: Topic, old: dict[str, Any], fate: str) -> str:
+        """For what the report no longer holds. All that is known of it is in its marker."""
+        fields = old | {"settled": fate == "gone"}
+        body = self._page.render("gone.md.j2", name=topic[0], fields=old, fate=fate)
+        return markers.marked(body, markers.marker(topic[0], **fields))
+
+
+def earlier_size(now: int, shown: int | None, before: int | None) -> int | None:
+    """The last other size that was shown, which may be the one that a command's writer saw."""
+    return before if shown == now else shown
+
+
+def _edit(thread: Thread, body: str) -> Iterator[Write]:
+    comment = thread.comments[0]
+    # A permalink to an earlier head is still a good link.
+    if _PERMALINK.sub("", comment.body) != _PERMALINK.sub("", body):
+        yield EditComment(comment.id, body, in_thread=True)
