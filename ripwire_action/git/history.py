@@ -79,7 +79,7 @@ class GitHistory:
 
     @cached_property
     def _additions(self) -> dict[str, list[tuple[int, str, str | None]]]:
-        """For each path, the age and sha of each commit that added it, and its parent if it may be a rename."""
+        """The age and sha of each commit that added a path, and its parent if it may be a rename."""
         self._deepen(self._sha, None, HORIZON)
         additions: dict[str, list[tuple[int, str, str | None]]] = {}
         entries = log(self._git, *_WITH_FILES, f"-n{HORIZON}", self._sha, "--")

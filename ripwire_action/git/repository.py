@@ -1,6 +1,7 @@
 """A git repository on this machine."""
 
 import tempfile
+from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
@@ -71,6 +72,9 @@ class Repository:
         """`HEAD` when detached."""
         return self._git.line("branch", "--show-current") or "HEAD"
 
+    def remote_url(self) -> str | None:
+        return self._git.line("config", "--default=", "--get", "remote.origin.url") or None
+
     def merge_base(self, base: str, head: str) -> str:
         try:
             return self._git.line("merge-base", base, head)
@@ -101,8 +105,7 @@ class Repository:
         self._blobs.git = self._git.using(alternates(self._scratch))
         return write_tree(self._git, self._scratch, staged=staged)
 
-    def fetch(self, shas: list[str]) -> None:
-        """Make sure that these commits can be read."""
+    def fetch(self, shas: Iterable[str]) -> None:
         for sha in shas:
             self.resolve(sha)
 

@@ -11,11 +11,19 @@ from ripwire_action.model.symbols import Symbol
 _BASIS = 0xCBF29CE484222325
 _PRIME = 0x100000001B3
 _MASK = 2**64 - 1
+_INVERSE = pow(_PRIME, -1, 2**64)
 
 
 def fnv1a(data: bytes, state: int = _BASIS) -> int:
     for byte in data:
         state = (state ^ byte) * _PRIME & _MASK
+    return state
+
+
+def before(data: bytes, state: int) -> int:
+    """The state that hashing `data` turns into `state`: each step of FNV-1a can be undone."""
+    for byte in reversed(data):
+        state = (state * _INVERSE & _MASK) ^ byte
     return state
 
 
@@ -37,8 +45,8 @@ def id_of(path: str, scope: str, name: str) -> str:
     return f"{path}::{scope}::{name}" if scope else name
 
 
-def group_key(ids: Iterable[str]) -> str:
-    return hash_text("".join(f"{id}\n" for id in sorted(ids, key=os.fsencode)))
+def group_key(members: Iterable[str]) -> str:
+    return hash_text("".join(f"{id}\n" for id in sorted(members, key=os.fsencode)))
 
 
 def symbol_key(symbol: Symbol) -> str:
@@ -61,13 +69,16 @@ def keys_at(symbol: Symbol, path: str) -> list[str]:
 
 def legacy_keys(symbol: Symbol) -> list[str]:
     """Early ripwire hashed the id, which for an unscoped symbol holds no path."""
-    return [hash_text(id_of(symbol.path, scope, symbol.name)) for scope in scopes(symbol)]
+    return list(map(hash_text, ids(symbol)))
+
+
+def ids(symbol: Symbol) -> list[str]:
+    return [id_of(symbol.path, scope, symbol.name) for scope in scopes(symbol)]
 
 
 def copy_keys(copy: Symbol, original: Symbol) -> list[str]:
     """Ours first, then the one with Go's older scopes."""
-    ids = [[id_of(each.path, scopes(each)[form], each.name) for each in (copy, original)] for form in (0, -1)]
-    return list(dict.fromkeys(map(group_key, ids)))
+    return list(dict.fromkeys(group_key((ids(copy)[form], ids(original)[form])) for form in (0, -1)))
 
 
 def measure_key(measure: Measure) -> str:

@@ -1,15 +1,13 @@
 """Reads and formats the rows of `.ripwire_quality_acks`."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ripwire_action.memory.lines import is_content, split_lines
+from ripwire_action.memory.lines import is_content, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.memory import LEDGER, Problem, Row
-from ripwire_action.model.repository import MAX_FILE_BYTES
 
 HEADER = "# Debt accepted through review, one row each: ack KIND KEY LIMIT [name=value ...] REASON"
 NO_REASON = "(no reason given)"
@@ -55,10 +53,8 @@ def is_spellable(text: str) -> bool:
 # A pull request's three ledgers are nearly always the same bytes.
 @lru_cache(maxsize=4)
 def read_ledger(data: bytes | None) -> Ledger:
-    if data and len(data) > MAX_FILE_BYTES:
-        return Ledger(problems=(Problem(LEDGER, 1, f"the file is over {MAX_FILE_BYTES >> 20} MB: prune it"),))
-    if data and data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return Ledger(problems=(Problem(LEDGER, 1, "the file is in UTF-16: save it as UTF-8"),))
+    if problem := unreadable(LEDGER, data):
+        return Ledger(problems=(problem,))
     rows: dict[RowKey, Row] = {}
     lines: dict[RowKey, list[int]] = {}
     problems = []

@@ -1,11 +1,12 @@
 """The ledger and the notes as lines. An edit keeps every other byte."""
 
 import io
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Sequence
 
-from ripwire_action.model.memory import SLOT, Edit
+from ripwire_action.model.memory import SLOT, Edit, Problem
 from ripwire_action.model.report import Slot
+from ripwire_action.model.repository import MAX_FILE_BYTES
 
 
 def _raw_lines(data: bytes | None) -> list[bytes]:
@@ -15,6 +16,14 @@ def _raw_lines(data: bytes | None) -> list[bytes]:
 
 def _encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def unreadable(path: str, data: bytes | None) -> Problem | None:
+    if data and len(data) > MAX_FILE_BYTES:
+        return Problem(path, 1, f"the file is over {MAX_FILE_BYTES >> 20} MB: prune it")
+    if data and data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return Problem(path, 1, "the file is in UTF-16: save it as UTF-8")
+    return None
 
 
 def split_lines(data: bytes | None) -> list[str]:

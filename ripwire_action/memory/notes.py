@@ -2,16 +2,15 @@
 
 import time
 import unicodedata
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ripwire_action.memory.lines import is_content, one_line, sorted_place, split_lines
+from ripwire_action.memory.lines import is_content, one_line, sorted_place, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import NOTES, Edit, Note, Problem
-from ripwire_action.model.repository import MAX_FILE_BYTES, Commit
+from ripwire_action.model.repository import Commit
 
 HEADER = (
     "# Notes on code, shown to whoever next changes it. Tab-separated: target, date, text, commit, branch."
@@ -28,10 +27,8 @@ class Notes:
 # A pull request's three copies are nearly always the same bytes.
 @lru_cache(maxsize=4)
 def read_notes(data: bytes | None) -> Notes:
-    if data and len(data) > MAX_FILE_BYTES:
-        return Notes((), (Problem(NOTES, 1, f"the file is over {MAX_FILE_BYTES >> 20} MB: shorten it"),))
-    if data and data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return Notes((), (Problem(NOTES, 1, "the file is in UTF-16: save it as UTF-8"),))
+    if problem := unreadable(NOTES, data):
+        return Notes((), (problem,))
     notes, problems = [], []
     for number, line in enumerate(split_lines(data or b""), 1):
         if not is_content(line):

@@ -52,3 +52,14 @@ class History(Protocol):
 
     def earlier_paths(self, path: str) -> Sequence[str]:
         """The names that the file had before it was renamed, newest first."""
+
+
+class Revisions(Protocol):
+    """Any commit's tree and history. `root` is relative to the repository."""
+
+    def tree(self, sha: str, root: str = ".") -> Tree: ...
+
+    def history(self, sha: str, root: str = ".") -> History: ...
+
+    def fetch(self, shas: Iterable[str]) -> None:
+        """Make sure that these commits can be read, or raise CannotRun."""

@@ -1,0 +1,68 @@
+"""Measures a change once, and grades its measures under a policy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ripwire_action.gate.policy import Policy
+from ripwire_action.kinds import KINDS
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.report import Improvement
+from ripwire_action.model.symbols import Role
+from ripwire_action.symbols.change import Change
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A measure that is a finding, before any row is considered."""
+
+    measure: Measure
+    bar: int | None
+    gates: bool
+    # Its kind gates here, so passing a row's limit would.
+    can_gate: bool
+    why: str
+    exempt: Role | None
+
+
+class Measurement:
+    """It does not depend on the bars, so it can be graded under two policies."""
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self._measures: dict[str, list[Measure]] = {}
+
+    def graded(self, policy: Policy) -> list[Graded]:
+        return [graded for measure in self._used_by(policy) if (graded := self._grade(measure, policy))]
+
+    def improvements(self, policy: Policy) -> Iterator[Improvement]:
+        """What would be a finding if the change were undone."""
+        for measure in self._used_by(policy):
+            if measure.now < measure.was and not measure.removed and not self._grade(measure, policy):
+                undone = self._grade(replace(measure, was=measure.now, now=measure.was), policy)
+                if undone and not undone.exempt:
+                    yield Improvement(measure.kind, measure.symbol, measure.was, measure.now)
+
+    def _used_by(self, policy: Policy) -> Iterator[Measure]:
+        for name in filter(policy.uses, KINDS):
+            if name not in self._measures:
+                self._measures[name] = list(KINDS[name].measure(self.change))
+            yield from self._measures[name]
+
+    def _grade(self, measure: Measure, policy: Policy) -> Graded | None:
+        """A symbol that moved is held to the stricter of its two places, so that moving hides nothing."""
+        paths = dict.fromkeys(symbol.path for symbol in (measure.symbol, measure.before) if symbol)
+        grades = filter(None, (self._grade_at(path, measure, policy) for path in paths))
+        return max(grades, key=lambda graded: (graded.gates, graded.can_gate), default=None)
+
+    def _grade_at(self, path: str, measure: Measure, policy: Policy) -> Graded | None:
+        rule = policy.rule(measure.kind, path)
+        grade = None if rule.mode == "off" else KINDS[measure.kind].grade(measure, rule.bar)
+        if grade is None:
+            return None
+        role = self.change.exempt(measure)
+        if role in rule.exempt:
+            return Graded(measure, rule.bar, False, False, f"it is in {role} code", role)
+        if rule.mode == "advise":
+            why = f"{grade.why}, and the policy only advises on {measure.kind}" if grade.gates else grade.why
+            return Graded(measure, rule.bar, False, False, why, None)
+        return Graded(measure, rule.bar, grade.gates, True, grade.why, None)

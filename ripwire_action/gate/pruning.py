@@ -1,0 +1,55 @@
+"""The rows that could be dropped, re-keyed or lowered."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ripwire_action.gate.rows import Ledgers, terms
+from ripwire_action.memory.acks import replacing
+from ripwire_action.memory.ledger import Ledger, row_key
+from ripwire_action.memory.moves import Moves
+from ripwire_action.memory.staleness import Bars, Standing, judge
+from ripwire_action.memory.survey import Survey
+from ripwire_action.model.findings import Finding
+from ripwire_action.model.report import Pruning
+
+
+def changed_standings(ledgers: Ledgers, moves: Moves, bars: Bars) -> Iterator[Standing]:
+    """Of the rows that the change makes stale, heals or leaves room under. Others are not its business."""
+    old = ledgers.merge_base.rows
+    rows = [row for key, row in ledgers.head.rows.items() if terms(row) == terms(old.get(key))]
+    if not rows:
+        return
+    was_on = moves.at_base.homes(rows, moves.touched, far=False)
+    homes = moves.follow(was_on, moves.head_symbols, far=False)
+    for row, home in was_on.items():
+        before = judge(row, home, moves.change.base, bars)
+        after = Standing(row, before.symbols, stale="target-gone")
+        if row in homes:
+            after = judge(row, homes[row], moves.change.head, bars)
+        improved = (after.size or 0) < (before.size or 0)
+        if not before.unjudged and not before.stale and (after.stale or after.healed or improved):
+            yield after
+
+
+def all_standings(ledger: Ledger, moves: Moves, bars: Bars, findings: Sequence[Finding]) -> list[Standing]:
+    """A row that covers one of the change's findings is not stale, though its symbol be removed."""
+    covering = {row_key(finding.row): finding for finding in findings if finding.row}
+    standings = Survey(moves, bars).standings(list(ledger.rows.values()))
+    for n, standing in enumerate(standings):
+        finding = covering.get(row_key(standing.row))
+        if finding and standing.stale in ("target-gone", "finding-gone"):
+            standings[n] = Standing(standing.row, (finding.symbol,), finding.now)
+        elif finding and standing.replacement and standing.replacement.magnitude < finding.now:
+            standings[n] = replace(standing, replacement=None)
+    return standings
+
+
+def prunings(standings: Iterable[Standing], ledger: Ledger) -> Iterator[Pruning]:
+    for standing in standings:
+        row, new = standing.row, standing.replacement
+        if not standing.stale and not new:
+            continue
+        occupant = ledger.rows.get(row_key(new)) if new and standing.healed else None
+        redundant = new and occupant and occupant.magnitude >= new.magnitude
+        edits = replacing(ledger, row_key(row), None if redundant else new)
+        yield Pruning(row, next(iter(standing.symbols), None), standing.stale, new, tuple(edits))

@@ -1,0 +1,100 @@
+"""How a row stands against today's code. It never gates, and never stops a row from covering."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ripwire_action.kinds import KINDS
+from ripwire_action.memory.acks import locator
+from ripwire_action.memory.healing import Home, own_keys
+from ripwire_action.memory.keys import content_id
+from ripwire_action.memory.ledger import OURS
+from ripwire_action.model.memory import Row
+from ripwire_action.model.report import Staleness
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import Codebase
+
+# The bar for a kind at a path.
+Bars = Callable[[str, str], int | None]
+
+
+@dataclass(frozen=True)
+class Standing:
+    row: Row
+    # A copy's row has two. For any other, the largest of those that share the key.
+    symbols: tuple[Symbol, ...] = ()
+    size: int | None = None
+    stale: Staleness | None = None
+    healed: bool = False
+    # Another tool's row that we cannot reproduce: never stale, never pruned.
+    unjudged: bool = False
+    # The row with its heal saved, and lowered to today's size.
+    replacement: Row | None = None
+
+
+def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
+    """For a row on a symbol. `home`'s symbols are `codebase`'s own."""
+    functions = [symbol for symbol in home.symbols if symbol.form == "function" and symbol.has_body]
+    # ripwire also measures a class, which in C++ shares its key with its constructor.
+    on_a_type = row.kind == "verbosity" and any(symbol.form != "function" for symbol in home.symbols)
+    if row.kind not in KINDS or (row.prov != OURS and (on_a_type or not functions)):
+        return Standing(row, home.symbols[:1], healed=home.healed, unjudged=True)
+    candidates = home.symbols if row.kind == "api-surface" else functions
+    if not candidates:
+        return Standing(row, stale="target-gone")
+    sizes = {symbol: _size(row, symbol, codebase) for symbol in candidates}
+    symbol = max(sizes, key=lambda each: (sizes[each] is not None, sizes[each]))
+    standing = Standing(row, (symbol,), sizes[symbol], healed=home.healed)
+    if standing.size is None or standing.size <= _bar(row, bars(row.kind, symbol.path)):
+        return replace(standing, stale="finding-gone")
+    if not home.healed and not in_scope(row, [symbol]):
+        return replace(standing, stale="foreign-scope")
+    return replace(standing, replacement=_replacement(standing, home))
+
+
+def in_scope(row: Row, symbols: Sequence[Symbol]) -> bool:
+    """Whether the row's `by=`, ripwire's `--scope`, takes in any of their paths."""
+    patterns = row.by.split(",") if row.by else ["diff"]
+    return "diff" in patterns or any(_covers(each, symbol.path) for each in patterns for symbol in symbols)
+
+
+def _covers(pattern: str, path: str) -> bool:
+    from fnmatch import fnmatchcase
+
+    pattern = re.sub(r"^\./|/+$", "", pattern)
+    if "*" in pattern or "?" in pattern:
+        return fnmatchcase(path, pattern.replace("[", "[[]"))
+    return pattern in ("", ".") or f"{path}/".startswith(f"{pattern}/")
+
+
+def _size(row: Row, symbol: Symbol, codebase: Codebase) -> int | None:
+    size = KINDS[row.kind].size(codebase, (symbol,))
+    if size is None or row.prov == OURS or KINDS[row.kind].bar is None:
+        return size
+    return max(size, int(getattr(codebase.metrics(symbol), row.kind).ripwire))
+
+
+def _bar(row: Row, bar: int | None) -> int:
+    default = KINDS[row.kind].bar
+    if bar is None or default is None:
+        return -1
+    # ripwire's bars are fixed, so it may need a row that a laxer policy does not.
+    return bar if row.prov == OURS else min(bar, default)
+
+
+def lowered(row: Row, size: int | None) -> Row:
+    # Only under a bar do both tools count alike. The churn of today says nothing of what was accepted.
+    comparable = KINDS[row.kind].bar is not None or (row.prov == OURS and row.kind != "short-horizon-churn")
+    if not (comparable and size and size < row.magnitude):
+        return row
+    return replace(row, magnitude=size, now=None if row.now is None else size)
+
+
+def _replacement(standing: Standing, home: Home) -> Row | None:
+    row, symbol = lowered(standing.row, standing.size), standing.symbols[0]
+    if home.healed:
+        shared = (key for key in own_keys(symbol) if all(key in own_keys(each) for each in home.symbols))
+        row = replace(row, key=next(shared), by=row.by if in_scope(row, [symbol]) else None)
+    if row == standing.row:
+        return None
+    return replace(row, cid=content_id(symbol), locator=locator(symbol))

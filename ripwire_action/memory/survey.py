@@ -1,0 +1,142 @@
+"""Judges every row of a ledger against a whole tree."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ripwire_action.kinds import KINDS
+from ripwire_action.languages import language_of
+from ripwire_action.memory.audit import events
+from ripwire_action.memory.copies import CopyKeys
+from ripwire_action.memory.healing import Healer, Home, located_in, own_keys
+from ripwire_action.memory.keys import legacy_keys
+from ripwire_action.memory.ledger import OURS
+from ripwire_action.memory.moves import Moves
+from ripwire_action.memory.staleness import Bars, Standing, in_scope, judge, lowered
+from ripwire_action.model.memory import LEDGER, Row
+from ripwire_action.model.repository import Commit
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import Codebase
+
+COPY_KINDS = ("duplication", "new-clone-of-reused-helper")
+_FUNCTION_KINDS = ("complexity", "nesting", "params")
+# ripwire measures functions in these, and we do not.
+_OTHER_LANGUAGES = (
+    ".m",
+    ".mm",
+    ".cu",
+    ".cuh",
+    ".metal",
+    ".lua",
+    ".dart",
+    ".ex",
+    ".exs",
+    ".astro",
+    ".gd",
+    ".clj",
+)
+
+
+class Survey:
+    def __init__(self, moves: Moves, bars: Bars) -> None:
+        self._moves = moves
+        self._healer = moves.at_head
+        self._codebase = moves.change.head
+        self._history = moves.change.history
+        self._bars = bars
+        self._earlier: dict[str, Codebase] = {}
+
+    def standings(self, rows: Sequence[Row]) -> list[Standing]:
+        homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
+        return [self._standing(row, homes.get(row)) for row in rows]
+
+    def _homes(self, rows: list[Row]) -> dict[Row, Home]:
+        """The whole tree is parsed only for rows that are not where they say they are."""
+        homes = self._moves.homes_of(rows)
+        if lost := [row for row in rows if row not in homes and row.kind in KINDS]:
+            found = self._healer.homes(lost, self._healer.all_symbols)
+            self._codebase.load(symbol.path for home in found.values() for symbol in home.symbols)
+            homes |= {row: Home(self._own(home.symbols), home.healed) for row, home in found.items()}
+        return homes
+
+    def _own(self, symbols: Sequence[Symbol]) -> tuple[Symbol, ...]:
+        """The same symbols from files that the codebase keeps, where they can be measured."""
+        return tuple(
+            next(each for each in self._codebase.file_of(symbol).symbols if _same(each, symbol))
+            for symbol in symbols
+        )
+
+    def _standing(self, row: Row, home: Home | None) -> Standing:
+        if home:
+            return judge(row, home, self._codebase, self._bars)
+        if row.kind in COPY_KINDS and row.kind in KINDS:
+            return self._copy(row)
+        return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
+
+    def _copy(self, row: Row) -> Standing:
+        pairs = map(self._own, self._copy_keys.pairs(row.key, located_in(row)))
+        sizes = {
+            pair: size for pair in pairs if (size := KINDS[row.kind].size(self._codebase, pair)) is not None
+        }
+        if not sizes:
+            judged = row.prov == OURS and self._readable(located_in(row))
+            return Standing(row, stale="finding-gone") if judged else Standing(row, unjudged=True)
+        pair = max(sizes, key=sizes.__getitem__)
+        if not in_scope(row, pair):
+            return Standing(row, pair, sizes[pair], "foreign-scope")
+        tighter = lowered(row, sizes[pair])
+        return Standing(row, pair, sizes[pair], replacement=None if tighter == row else tighter)
+
+    @cached_property
+    def _copy_keys(self) -> CopyKeys:
+        return CopyKeys(self._healer.all_symbols)
+
+    def _is_gone(self, row: Row) -> bool:
+        """Whether a row with no symbol was on one that we would have found."""
+        path = located_in(row)
+        if row.kind not in KINDS or not self._readable(path):
+            return False
+        if row.prov == OURS:
+            return True
+        if row.kind in _FUNCTION_KINDS:
+            return bool(language_of(path)) if path else not self._has_other_languages
+        return self._was_a_function(row)
+
+    def _readable(self, path: str | None) -> bool:
+        """False if the file is there, but its symbols are not known."""
+        if path is None or path not in self._codebase.tree.paths():
+            return True
+        file = self._codebase.file(path)
+        return file is not None and not file.error_lines
+
+    @cached_property
+    def _has_other_languages(self) -> bool:
+        return any(path.endswith(_OTHER_LANGUAGES) for path in self._codebase.tree.paths())
+
+    def _was_a_function(self, row: Row) -> bool:
+        """ripwire also keys constants, fields and headings. The commit that added the row shows which."""
+        commit = self._added_in.get(row.key)
+        if commit is None:
+            return False
+        tree = self._history.tree(commit.sha)
+        if path := located_in(row):
+            paths = [path]
+        elif commit.parents:
+            paths = [file.head for file in tree.changes(self._history.tree(commit.parents[0])) if file.head]
+        else:
+            paths = list(tree.paths())
+        then = self._earlier.setdefault(commit.sha, Codebase(tree, self._codebase.roles))
+        functions = (
+            each for each in Healer(then, self._history).symbols_of(paths) if each.form == "function"
+        )
+        return any(row.key in (*own_keys(each), *legacy_keys(each)) for each in functions)
+
+    @cached_property
+    def _added_in(self) -> dict[str, Commit]:
+        added = (
+            each for each in events(self._history, self._history.commits([LEDGER])) if each.action == "added"
+        )
+        return {each.entry.key: each.commit for each in added if isinstance(each.entry, Row)}
+
+
+def _same(one: Symbol, other: Symbol) -> bool:
+    return (one.line, one.name, one.source) == (other.line, other.name, other.source)
