@@ -1,0 +1,1 @@
+"""A repository's set-up: what `init` writes and `doctor` checks."""

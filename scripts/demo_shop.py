@@ -1,0 +1,34 @@
+"""The source files of the demo's repository."""
+
+CART = """\
+class Cart:
+    def __init__(self, items, customer):
+        self.items = items
+        self.customer = customer
+
+    def total(self):
+        total = 0
+        for item in self.items:
+            if item.on_sale and self.customer.is_member:
+                total += item.sale_price * item.quantity
+            else:
+                total += item.price * item.quantity
+        return round(total, 2)
+"""
+
+CART_WITH_COUPONS = CART.replace(
+    "        return round",
+    """\
+            for coupon in self.customer.coupons:
+                if coupon.sku == item.sku and not coupon.used:
+                    if coupon.percent:
+                        total -= item.price * coupon.percent / 100
+                    elif coupon.amount < item.price or coupon.refundable:
+                        total -= coupon.amount
+        return round""",
+)
+
+
+def label(*more):
+    fields = ", ".join(["name", "street", "city", "postcode", "weight", *more])
+    return f'def label({fields}):\n    return "\\n".join(map(str, [{fields}]))\n'
