@@ -59,14 +59,20 @@ class Workspace:
         base: str | None = None,
         head: str | None = None,
         *,
-        prune_all: bool = False,
         staged: bool = False,
     ) -> Assessment:
         repository = self.repository
         base_tip = repository.resolve(repository.default_branch() if base is None else base)
         commit = repository.resolve("HEAD" if head is None else head)
         merge_base = repository.merge_base(base_tip, commit)
-        return assess(repository, base_tip, merge_base, head and commit, prune_all=prune_all, staged=staged)
+        return assess(repository, base_tip, merge_base, head and commit, staged=staged)
+
+    def assess_ledger(self) -> Assessment:
+        """For judging rows, which needs no base. With one, the rows that this branch needs are known."""
+        try:
+            return self.assess()
+        except CannotRun:
+            return self.assess("HEAD")
 
     def edit(
         self, name: str, make_edits: Callable[[bytes | None], Sequence[Edit]], root: str | None = None

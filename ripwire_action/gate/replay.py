@@ -65,7 +65,7 @@ def try_policy(
     revisions: Revisions, base_tip: str, policies: tuple[Policy, Policy], out_of_time: Callable[[], bool]
 ) -> Trial:
     commits = merges(revisions, base_tip, TRIAL_MERGES)
-    replayed = []
+    replayed: list[Replayed] = []
     cut_short = None if len(commits) == TRIAL_MERGES else "History is short: there were no more to replay."
     for commit in _affordable(revisions, commits):
         if out_of_time():

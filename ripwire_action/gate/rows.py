@@ -28,7 +28,7 @@ class Rows:
 
 def terms(row: Row | None) -> tuple[object, ...] | None:
     """What an approval is of. The reason and the locator may be reworded freely."""
-    return row and (row.token, row.key, row.magnitude, row.cid, row.prov)
+    return (row.token, row.key, row.magnitude, row.cid, row.prov) if row else None
 
 
 def settle_rows(
@@ -72,7 +72,7 @@ def tightenings(ledgers: Ledgers, moves: Moves) -> set[Row]:
     present = {
         row: home.symbols
         for row, home in homes.items()
-        if not home.healed and row.cid in map(content_id, home.symbols)
+        if not home.healed and any(content_id(symbol) == row.cid for symbol in home.symbols)
     }
     symbols = list(dict.fromkeys(symbol for each in present.values() for symbol in each))
     heals: dict[tuple[Symbol, ...], list[Row]] = {}

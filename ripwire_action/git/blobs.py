@@ -28,13 +28,13 @@ class Blobs:
                 packed[path] = blob
             else:
                 yield path, data
-        if not packed:
-            return
-        self.fetch(packed.values())
-        ids = "".join(f"{blob}\n" for blob in packed.values()).encode()
-        with self.git.stream("cat-file", "--batch", "--buffer", stdin=ids) as stream:
-            for path in packed:
-                yield path, _next_blob(stream, path)
+        yield from zip(packed, self.unpack(packed.values()), strict=True)
+
+    def unpack(self, ids: Collection[str]) -> Iterator[bytes]:
+        if ids:
+            self.fetch(ids)
+            with self.git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode()) as stream:
+                yield from (_next_blob(stream) for _ in ids)
 
     def _checked_out(self, path: str, blob: str) -> bytes | None:
         """Hashing a file costs a fifth of unpacking its blob, and needs no trust in the checkout."""
@@ -53,10 +53,10 @@ class Blobs:
         return data if digest.hexdigest() == blob else None
 
 
-def _next_blob(stream: IO[bytes], path: str) -> bytes:
+def _next_blob(stream: IO[bytes]) -> bytes:
     header = stream.readline().split()
     if len(header) != 3:
-        raise CannotRun(f"git has no contents for {path}. Run `git fetch`, or clone the repository again.")
+        raise CannotRun("git lacks the contents of a file. Run `git fetch`, or clone the repository again.")
     size = int(header[2])
     data = stream.read(min(size, MAX_FILE_BYTES + 1))
     for left in range(size + 1 - len(data), 0, -MAX_FILE_BYTES):

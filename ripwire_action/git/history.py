@@ -1,10 +1,11 @@
 """The past of one commit, along first parents."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ripwire_action.git.blobs import Blobs
 from ripwire_action.git.process import Git
-from ripwire_action.git.tree import pathspecs
+from ripwire_action.git.tree import GitTree, pathspecs
 from ripwire_action.model.repository import Commit, Tree
 
 # How far back renames are followed, as in ripwire, and the most that the action fetches.
@@ -35,20 +36,26 @@ def log(git: Git, *args: str) -> Iterator[tuple[str, tuple[str, ...], int, str, 
 class GitHistory:
     def __init__(
         self,
+        blobs: Blobs,
         git: Git,
         sha: str,
-        prefix: str,
-        tree: Callable[[str], Tree],
+        tree: Callable[[str], GitTree],
         deepen: Callable[[str, int | None, int], None],
     ) -> None:
         self._git = git
         self._sha = sha
-        self._prefix = prefix
+        self._blobs = blobs
+        self._prefix = tree(sha).prefix
         self._tree = tree
         self._deepen = deepen
 
     def tree(self, sha: str) -> Tree:
         return self._tree(sha)
+
+    def versions(self, path: str, shas: Iterable[str]) -> Iterator[bytes | None]:
+        ids = [self._tree(sha).blob(path) for sha in shas]
+        contents = self._blobs.unpack(list(filter(None, ids)))
+        return (next(contents) if blob else None for blob in ids)
 
     def commits(
         self, paths: Collection[str] = (), *, since: int | None = None, limit: int | None = None

@@ -14,7 +14,7 @@ from ripwire_action.git.process import Git, GitFailed
 from ripwire_action.git.tree import GitTree
 from ripwire_action.git.worktree import alternates, write_tree
 from ripwire_action.model.errors import CannotRun
-from ripwire_action.model.repository import Commit, History, Tree
+from ripwire_action.model.repository import Commit, History
 
 _DEFAULT_BRANCHES = (
     *("refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master"),
@@ -75,14 +75,16 @@ class Repository:
     def remote_url(self) -> str | None:
         return self._git.line("config", "--default=", "--get", "remote.origin.url") or None
 
+    def is_shallow(self) -> bool:
+        return self._git.line("rev-parse", "--is-shallow-repository") == "true"
+
     def merge_base(self, base: str, head: str) -> str:
         try:
             return self._git.line("merge-base", base, head)
         except GitFailed:
-            shallow = self._git.line("rev-parse", "--is-shallow-repository") == "true"
             remedy = (
                 "This clone is shallow: run `git fetch --unshallow`."
-                if shallow
+                if self.is_shallow()
                 else "Their histories are unrelated: name another base with --base."
             )
             raise CannotRun(f"{base[:7]} and {head[:7]} have no merge base. {remedy}") from None
@@ -90,11 +92,11 @@ class Repository:
     def commit(self, sha: str) -> Commit:
         return Commit(*next(log(self._git, "-n1", sha, "--"))[:5], ())
 
-    def tree(self, sha: str, root: str = ".") -> Tree:
+    def tree(self, sha: str, root: str = ".") -> GitTree:
         return self._trees.setdefault((sha, root), GitTree(self._blobs, sha, _prefix(root)))
 
     def history(self, sha: str, root: str = ".") -> History:
-        return GitHistory(self._git, sha, _prefix(root), partial(self.tree, root=root), self._deepen)
+        return GitHistory(self._blobs, self._git, sha, partial(self.tree, root=root), self._deepen)
 
     def snapshot(self, staged: bool = False) -> str:
         """The id of a tree that holds the working tree as it is now, or the index."""

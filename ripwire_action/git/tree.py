@@ -21,7 +21,7 @@ class GitTree:
     def __init__(self, blobs: Blobs, sha: str, prefix: str) -> None:
         self.sha = sha
         self._blobs = blobs
-        self._prefix = prefix
+        self.prefix = prefix
         self._listing: dict[str, str] | None = None
         self._read: dict[str, bytes | None] = {}
         self._changes: dict[str, list[FileChange]] = {}
@@ -37,8 +37,11 @@ class GitTree:
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         paths = list(paths)
         ids = self._ids(paths) if paths else {}
-        for path, data in self._blobs.read({self._prefix + path: ids[path] for path in paths if path in ids}):
-            yield path.removeprefix(self._prefix), data
+        for path, data in self._blobs.read({self.prefix + path: ids[path] for path in paths if path in ids}):
+            yield path.removeprefix(self.prefix), data
+
+    def blob(self, path: str) -> str | None:
+        return self._ids([path]).get(path)
 
     def changes(self, since: Tree) -> Sequence[FileChange]:
         assert isinstance(since, GitTree)
@@ -58,12 +61,12 @@ class GitTree:
         return list(self._diff(since, "-M", f"-l{_RENAME_LIMIT}"))
 
     def _diff(self, since: "GitTree", *options: str) -> Iterator[FileChange]:
-        diff = ("diff-tree", "-r", "-z", *options, since.sha, self.sha, *pathspecs(self._prefix))
+        diff = ("diff-tree", "-r", "-z", *options, since.sha, self.sha, *pathspecs(self.prefix))
         fields = iter(self._blobs.git.fields(*diff))
         for entry in fields:
             old_mode, new_mode, _, _, status = entry[1:].split()
-            old = next(fields).removeprefix(self._prefix)
-            new = next(fields).removeprefix(self._prefix) if status[0] == "R" else old
+            old = next(fields).removeprefix(self.prefix)
+            new = next(fields).removeprefix(self.prefix) if status[0] == "R" else old
             if _is_file(old_mode) or _is_file(new_mode):
                 yield FileChange(old if _is_file(old_mode) else None, new if _is_file(new_mode) else None)
 
@@ -74,8 +77,8 @@ class GitTree:
         # A path that leaves the tree is in no listing, and git would refuse it.
         paths = [path for path in paths if not {"", ".", ".."} & set(path.split("/")) and "\0" not in path]
         ids = {}
-        start = len(self._prefix)
-        for entry in self._blobs.git.fields("ls-tree", "-r", "-z", self.sha, *pathspecs(self._prefix, paths)):
+        start = len(self.prefix)
+        for entry in self._blobs.git.fields("ls-tree", "-r", "-z", self.sha, *pathspecs(self.prefix, paths)):
             if _is_file(entry):
                 about, _, path = entry.partition("\t")
                 ids[path[start:]] = about[len("100644 blob ") :]

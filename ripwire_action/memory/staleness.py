@@ -45,7 +45,8 @@ def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
     sizes = {symbol: _size(row, symbol, codebase) for symbol in candidates}
     symbol = max(sizes, key=lambda each: (sizes[each] is not None, sizes[each]))
     standing = Standing(row, (symbol,), sizes[symbol], healed=home.healed)
-    if standing.size is None or standing.size <= _bar(row, bars(row.kind, symbol.path)):
+    gone = standing.size is None or standing.size <= _bar(row, bars(row.kind, symbol.path))
+    if gone and KINDS[row.kind].size is not None:
         return replace(standing, stale="finding-gone")
     if not home.healed and not in_scope(row, [symbol]):
         return replace(standing, stale="foreign-scope")
@@ -67,8 +68,13 @@ def _covers(pattern: str, path: str) -> bool:
     return pattern in ("", ".") or f"{path}/".startswith(f"{pattern}/")
 
 
+def size_of(kind: str, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+    size = KINDS[kind].size
+    return size(codebase, symbols) if size else None
+
+
 def _size(row: Row, symbol: Symbol, codebase: Codebase) -> int | None:
-    size = KINDS[row.kind].size(codebase, (symbol,))
+    size = size_of(row.kind, codebase, (symbol,))
     if size is None or row.prov == OURS or KINDS[row.kind].bar is None:
         return size
     return max(size, int(getattr(codebase.metrics(symbol), row.kind).ripwire))
@@ -83,8 +89,8 @@ def _bar(row: Row, bar: int | None) -> int:
 
 
 def lowered(row: Row, size: int | None) -> Row:
-    # Only under a bar do both tools count alike. The churn of today says nothing of what was accepted.
-    comparable = KINDS[row.kind].bar is not None or (row.prov == OURS and row.kind != "short-horizon-churn")
+    # Only under a bar do both tools count alike.
+    comparable = KINDS[row.kind].bar is not None or row.prov == OURS
     if not (comparable and size and size < row.magnitude):
         return row
     return replace(row, magnitude=size, now=None if row.now is None else size)

@@ -11,7 +11,7 @@ from ripwire_action.memory.healing import Healer, Home, located_in, own_keys
 from ripwire_action.memory.keys import legacy_keys
 from ripwire_action.memory.ledger import OURS
 from ripwire_action.memory.moves import Moves
-from ripwire_action.memory.staleness import Bars, Standing, in_scope, judge, lowered
+from ripwire_action.memory.staleness import Bars, Standing, in_scope, judge, lowered, size_of
 from ripwire_action.model.memory import LEDGER, Row
 from ripwire_action.model.repository import Commit
 from ripwire_action.model.symbols import Symbol
@@ -75,7 +75,7 @@ class Survey:
     def _copy(self, row: Row) -> Standing:
         pairs = map(self._own, self._copy_keys.pairs(row.key, located_in(row)))
         sizes = {
-            pair: size for pair in pairs if (size := KINDS[row.kind].size(self._codebase, pair)) is not None
+            pair: size for pair in pairs if (size := size_of(row.kind, self._codebase, pair)) is not None
         }
         if not sizes:
             judged = row.prov == OURS and self._readable(located_in(row))

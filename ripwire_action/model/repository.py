@@ -50,6 +50,9 @@ class History(Protocol):
 
     def tree(self, sha: str) -> Tree: ...
 
+    def versions(self, path: str, shas: Iterable[str]) -> Iterator[bytes | None]:
+        """One file as each of these commits has it, far cheaper than a `read` of each."""
+
     def earlier_paths(self, path: str) -> Sequence[str]:
         """The names that the file had before it was renamed, newest first."""
 
