@@ -6,6 +6,9 @@ from datetime import datetime
 
 from ripwire_action.model.authority import Person, Review
 
+# The name of our commit status, by which a branch rule requires it.
+STATUS_CONTEXT = "ripwire"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Comment:

@@ -36,6 +36,12 @@ class EditComment:
 
 
 @dataclass(frozen=True)
+class DeleteComment:
+    id: int
+    in_thread: bool
+
+
+@dataclass(frozen=True)
 class SetResolved:
     thread: str
     resolved: bool
@@ -49,4 +55,4 @@ class CommitSlots:
     message: str
 
 
-Write = PostReview | PostComment | EditComment | SetResolved | CommitSlots
+Write = PostReview | PostComment | EditComment | DeleteComment | SetResolved | CommitSlots

@@ -1,0 +1,99 @@
+"""Brings one pull request's comments up to date. Nothing that fails here changes the verdict."""
+
+from collections.abc import Iterable
+
+from ripwire_action.cli.job import log
+from ripwire_action.cli.job.copies import plan_removals
+from ripwire_action.cli.pipeline import Assessment
+from ripwire_action.github.client import Client
+from ripwire_action.github.errors import Forbidden, GitHubError, Refused
+from ripwire_action.github.snapshot import Reader
+from ripwire_action.github.writes import carry_out
+from ripwire_action.model.pull import Snapshot
+from ripwire_action.model.repository import Commit
+from ripwire_action.model.writes import CommitSlots, SetResolved, Write
+from ripwire_action.review.answers import plan_answers
+from ripwire_action.review.plan import plan_summary, plan_threads
+
+
+class Conversation:
+    def __init__(self, client: Client, reader: Reader) -> None:
+        self._client = client
+        self._reader = reader
+        self.may_comment = True
+        # Resolving and committing both need `contents: write`.
+        self._may_resolve = self._may_commit = True
+        self._assessment: Assessment | None = None
+        # What was sent for that assessment, and how it failed. Nothing is sent twice.
+        self._sent: list[tuple[Write, GitHubError | None]] = []
+        self._requests = 0
+        # The files of a slot commit that the pull request may not show yet.
+        self.committed: tuple[str, ...] = ()
+
+    def catch_up(self, snapshot: Snapshot, assessment: Assessment, head: Commit) -> bool:
+        """One pass. Whether it sent anything, so that there is something to read back."""
+        if assessment is not self._assessment:
+            self._assessment, self._sent = assessment, []
+        self.committed = ()
+        before = self._requests
+        self._send_all(snapshot, plan_removals(snapshot))
+        if self._requests > before or self._answer(snapshot, assessment, head):
+            return True
+        self._send_all(snapshot, plan_threads(assessment.report, snapshot))
+        # The summary links to the threads, so it waits for the next pass to read them back.
+        if self._requests == before:
+            self._send_all(snapshot, plan_summary(assessment.report, snapshot))
+        return self._requests > before
+
+    def _answer(self, snapshot: Snapshot, assessment: Assessment, head: Commit) -> bool:
+        """Whether the head may have moved."""
+        if self._reader.people.in_doubt:
+            # A writer's standing command would pass for a stranger's, and be withdrawn.
+            return False
+        plan = plan_answers(assessment.report, snapshot, assessment.change, head, can_commit=self._may_commit)
+        if plan and isinstance(plan[0], CommitSlots):
+            return self._commit(snapshot, plan[0])
+        for write in plan:
+            error = self._send(snapshot, write)
+            # An answer must not point to a suggestion that may be missing.
+            if error and not isinstance(write, SetResolved) and not isinstance(error, Refused):
+                break
+        return False
+
+    def _commit(self, snapshot: Snapshot, slots: CommitSlots) -> bool:
+        before = self._requests
+        error = self._send(snapshot, slots)
+        if self._requests == before:
+            return False
+        if error is None:
+            self.committed = tuple(slots.files)
+        return True
+
+    def _send_all(self, snapshot: Snapshot, plan: Iterable[Write]) -> None:
+        for write in plan:
+            self._send(snapshot, write)
+
+    def _send(self, snapshot: Snapshot, write: Write) -> GitHubError | None:
+        for earlier, failure in self._sent:
+            if earlier == write:
+                return failure
+        if not self.may_comment or (isinstance(write, SetResolved) and not self._may_resolve):
+            return None
+        self._requests += 1
+        try:
+            carry_out(self._client, snapshot, write)
+        except GitHubError as error:
+            self._learn(write, error)
+            self._sent.append((write, error))
+            return error
+        self._sent.append((write, None))
+        return None
+
+    def _learn(self, write: Write, error: GitHubError) -> None:
+        log.warning(str(error))
+        if isinstance(write, CommitSlots):
+            self._may_commit = not isinstance(error, Forbidden | Refused)
+        elif isinstance(error, Forbidden) and isinstance(write, SetResolved):
+            self._may_resolve = False
+        elif isinstance(error, Forbidden):
+            self.may_comment = False

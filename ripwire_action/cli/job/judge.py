@@ -1,0 +1,40 @@
+"""Assesses pull requests, once for each state that could give another verdict."""
+
+from dataclasses import dataclass
+
+from ripwire_action.cli.pipeline import Assessment, assess
+from ripwire_action.git.remote import Remote
+from ripwire_action.model.authority import Authority
+from ripwire_action.model.pull import Snapshot
+from ripwire_action.review.answers import wants_prune
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that an assessment depends on."""
+
+    base_tip: str
+    merge_base: str
+    head: str
+    authority: Authority
+    prune_all: bool = False
+
+
+def basis_of(snapshot: Snapshot) -> Basis:
+    # Every reply is a review that only comments, our own too.
+    reviews = tuple(review for review in snapshot.reviews if review.state != "COMMENTED")
+    authority = Authority(snapshot.author, reviews, None if snapshot.from_fork else snapshot.head_branch)
+    return Basis(snapshot.base_tip, snapshot.merge_base, snapshot.head, authority, wants_prune(snapshot))
+
+
+class Judge:
+    def __init__(self, remote: Remote) -> None:
+        self.remote = remote
+        self._assessed: dict[Basis, Assessment] = {}
+
+    def assess(self, basis: Basis) -> Assessment:
+        if basis not in self._assessed:
+            commits = (basis.base_tip, basis.merge_base, basis.head)
+            self.remote.fetch(commits)
+            self._assessed[basis] = assess(self.remote, *commits, basis.authority, prune_all=basis.prune_all)
+        return self._assessed[basis]

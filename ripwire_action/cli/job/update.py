@@ -1,0 +1,98 @@
+"""Brings one pull request up to date: read, compare, write, and read again until nothing differs.
+
+Reading last is what makes a slow run safe. If it wrote a verdict that had just gone out of date, it
+sees so, and writes the new one.
+"""
+
+from dataclasses import dataclass
+
+from ripwire_action.cli.job import log
+from ripwire_action.cli.job.conversation import Conversation
+from ripwire_action.cli.job.judge import Judge, basis_of
+from ripwire_action.cli.job.outputs import write_summary
+from ripwire_action.cli.job.runner import Runner
+from ripwire_action.cli.job.status import StatusKeeper, could_not_run, worst
+from ripwire_action.github.client import Client
+from ripwire_action.github.errors import GitHubError
+from ripwire_action.github.snapshot import Reader
+from ripwire_action.github.statuses import Standing
+from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.pull import Snapshot, Status
+from ripwire_action.model.report import Report
+from ripwire_action.review.formats import render
+from ripwire_action.review.status import status_for
+
+_MOST_STATES = 6
+_MOST_PASSES = 6
+
+
+@dataclass(frozen=True)
+class Outcome:
+    report: Report
+    status_is_set: bool
+    could_comment: bool
+
+
+class Update:
+    def __init__(
+        self, runner: Runner, client: Client, reader: Reader, judge: Judge, keeper: StatusKeeper
+    ) -> None:
+        self._runner = runner
+        self._reader = reader
+        self._judge = judge
+        self._keeper = keeper
+        self._conversation = Conversation(client, reader)
+
+    def run(self, number: int) -> Outcome | None:
+        """None if the pull request is closed."""
+        snapshot = self._reader.read(number)
+        for _ in range(_MOST_STATES):
+            if snapshot is None:
+                return None
+            report = self._judge.assess(basis_of(snapshot)).report
+            write_summary(self._runner, render(report, "markdown"))
+            latest = self._publish(snapshot)
+            if latest is snapshot:
+                return Outcome(report, self._keeper.is_set, self._conversation.may_comment)
+            snapshot = latest
+        raise CannotRun(f"Pull request #{number} kept changing while it was checked. Run the job again.")
+
+    def _publish(self, assessed: Snapshot) -> Snapshot | None:
+        """Gives back the snapshot itself if its verdict held throughout, else the one that overtook it."""
+        basis = basis_of(assessed)
+        assessment, head = self._judge.assess(basis), self._judge.remote.commit(assessed.head)
+        check_status, published = True, False
+        for _ in range(_MOST_PASSES):
+            try:
+                standing = self._keeper.read(assessed.head) if check_status else None
+                sharing = self._sharing(assessed, standing)
+                snapshot = self._reader.read(assessed.number)
+            except GitHubError as error:
+                if not published:
+                    raise
+                log.warning(f"{error} The comments may be out of date.")
+                break
+            if snapshot is None or basis_of(snapshot) != basis:
+                return snapshot
+            if check_status:
+                status = worst(sharing | {snapshot.number: status_for(assessment.report)})
+                check_status = self._keeper.keep(snapshot.head, standing, status)
+                published = self._keeper.is_set
+            wrote = self._conversation.catch_up(snapshot, assessment, head)
+            if self._conversation.committed:
+                return self._reader.await_commit(snapshot, self._conversation.committed)
+            if not wrote and not check_status:
+                break
+        return assessed
+
+    def _sharing(self, own: Snapshot, standing: Standing | None) -> dict[int, Status]:
+        """The verdicts of the other open pull requests that have this head."""
+        verdicts = {}
+        for number in set(standing.numbers if standing else ()) - {own.number}:
+            try:
+                other = self._reader.read(number)
+                if other and other.head == own.head:
+                    verdicts[number] = status_for(self._judge.assess(basis_of(other)).report)
+            except CannotRun as error:
+                verdicts[number] = could_not_run(f"#{number}: {error}")
+        return verdicts
