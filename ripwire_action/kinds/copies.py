@@ -1,0 +1,179 @@
+"""The copies that a change makes, each with the one function that it is most like."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from ripwire_action.kinds.idioms import are_variants, excuse, is_idiom, is_test_case
+from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.symbols import Pair, Symbol
+from ripwire_action.scan.bodies import MIN_TOKENS, Body, resemblance, similarity
+from ripwire_action.scan.callers import fan_in
+from ripwire_action.scan.lookalikes import Lookalikes
+from ripwire_action.scan.sweep import relatives
+from ripwire_action.symbols.change import Change
+
+DUPLICATION = "duplication"
+REUSED_HELPER = "new-clone-of-reused-helper"
+REUSED_FROM = 3
+# Two functions this alike at base were a pair already, whatever the change did to them.
+_KIN = 0.80
+
+
+class _Match(NamedTuple):
+    existed: bool
+    alike: float
+    original: Body
+
+
+class Copies:
+    """Run the `searches` over the head, then ask for the `measures`."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._head = cache(lambda symbol: Body(change.head.file_of(symbol), symbol))
+        self._base = cache(lambda symbol: Body(change.base.file_of(symbol), symbol))
+        self._pairs = {pair.head: pair for pair in change.edited_functions if pair.head}
+        product, helpers = [], []
+        for symbol, pair in self._pairs.items():
+            role = change.exempt(self._bare(symbol))
+            is_wanted = role is None or (
+                role == "test" and not is_test_case(change.head.file_of(symbol), symbol)
+            )
+            if is_wanted and self._is_fresh(symbol, pair):
+                (helpers if role else product).append(self._head(symbol))
+        # A test's helper may copy any code of the project's own. The product cannot reuse a test.
+        self._groups = [(product, (None,)), (helpers, (None, "test"))]
+        self.searches = [Lookalikes(bodies, self._paths(bodies, roles)) for bodies, roles in self._groups]
+
+    def measures(self) -> Iterator[Measure]:
+        found: dict[Body, _Match] = {}
+        for (bodies, roles), search in zip(self._groups, self.searches, strict=True):
+            for body in bodies:
+                if (match := self._best(body, search, roles)) and not self._has_moved(body):
+                    found[body] = match
+        found = _outermost(found)
+        originals = {match.original.symbol for match in found.values() if match.existed}
+        callers = fan_in(self._change.head, originals)
+        for body, match in found.items():
+            yield self._measure(body, match, callers.get(match.original.symbol, 0))
+
+    def _paths(self, bodies: Sequence[Body], roles: Sequence[str | None]) -> list[str]:
+        paths = relatives(self._change.head, (body.symbol.path for body in bodies))
+        return [path for path in paths if self._change.base.roles.of(path) in roles]
+
+    def _is_fresh(self, symbol: Symbol, pair: Pair) -> bool:
+        """It is new or rewritten, and has enough logic to be a copy."""
+        if len(symbol.source) < MIN_TOKENS or self._change.head.file_of(symbol).is_broken(symbol):
+            return False
+        if pair.base and _barely_changed(pair.base, symbol):
+            return False
+        body = self._head(symbol)
+        if len(body.shape) < MIN_TOKENS or is_idiom(body):
+            return False
+        return not (
+            pair.base and similarity(self._base(pair.base), body) and _same_names(self._base(pair.base), body)
+        )
+
+    def _best(self, body: Body, search: Lookalikes, roles: Sequence[str | None]) -> _Match | None:
+        matches: list[_Match] = []
+        for path in dict.fromkeys([body.symbol.path, *search.files_for(body)]):
+            file = self._change.head.file(path)
+            if file is None or self._change.base.roles.of_file(path, file.data) not in roles:
+                continue
+            symbols = (
+                each for each in search.functions_for(body, file) if "test" in roles or not each.is_test
+            )
+            for original in map(self._head, symbols):
+                if alike := resemblance(body, original):
+                    if self._were_kin(body, original):
+                        return None
+                    matches.extend(self._match(body, original, alike))
+            # Its own file is looked at first because it is parsed, not because it is the likeliest.
+            if path != body.symbol.path and any(match.existed for match in matches):
+                break
+        return max(matches, key=lambda match: (match.existed, match.alike), default=None)
+
+    def _match(self, body: Body, original: Body, alike: float) -> Iterator[_Match]:
+        copy, symbol = body.symbol, original.symbol
+        earlier = self._earlier(original)
+        existed = earlier is not None and bool(similarity(earlier, original, _KIN))
+        # Of two new functions, the later one is the copy.
+        is_first = existed or (symbol.path, symbol.line) < (copy.path, copy.line)
+        if (
+            is_first
+            and not _nested(copy, symbol)
+            and not _nested(symbol, copy)
+            and not are_variants(copy, symbol)
+        ):
+            yield _Match(existed, alike, original)
+
+    def _earlier(self, body: Body) -> Body | None:
+        """The same function at base."""
+        pair = self._pairs.get(body.symbol)
+        return body if pair is None else self._base(pair.base) if pair.base else None
+
+    def _were_kin(self, body: Body, original: Body) -> bool:
+        one, other = self._earlier(body), self._earlier(original)
+        return bool(one and other and similarity(one, other, _KIN) and _same_names(one, other))
+
+    def _has_moved(self, body: Body) -> bool:
+        """Its code left another function, as when a helper is drawn out of one of two old copies."""
+        source = self._change.extractions.get(body.symbol)
+        if source and source.head:
+            return True
+        shortest = len(body.shape) * 2 // 3
+        for pair in self._change.edited_functions:
+            if pair.base and pair.head is not body.symbol and len(pair.base.source) >= shortest:
+                stays = pair.head and similarity(self._head(pair.head), body, _KIN)
+                if not stays and resemblance(body, self._base(pair.base)):
+                    return True
+        return False
+
+    def _bare(self, symbol: Symbol) -> Measure:
+        before = self._pairs[symbol].base
+        return Measure(kind=DUPLICATION, symbol=symbol, before=before, origin="new-symbol", was=0, now=0)
+
+    def _measure(self, body: Body, match: _Match, callers: int) -> Measure:
+        symbol, original = body.symbol, match.original
+        line = next(iter(self._change.added_lines(self._pairs[symbol])), symbol.line)
+        is_reused = callers >= REUSED_FROM
+        return replace(
+            self._bare(symbol),
+            kind=REUSED_HELPER if is_reused else DUPLICATION,
+            origin="preexisting" if self._earlier(body) or self._earlier(original) else "new-symbol",
+            now=callers if is_reused else max(body.size, original.size),
+            serious=match.existed and not excuse(body, original),
+            causes=(Cause(symbol.path, line, body.file.lines[line - 1], 0, "starts the copy"),),
+            original=original.symbol,
+            detail=f"{int(match.alike * 100 + 1e-9)}% alike",
+        )
+
+
+def _barely_changed(before: Symbol, after: Symbol) -> bool:
+    """Judged by its lines, which spares splitting a long function into tokens for a small edit."""
+    old, new = (set(map(bytes.strip, symbol.source.split(b"\n"))) for symbol in (before, after))
+    return sum(map(len, old ^ new)) * 10 <= sum(map(len, old | new))
+
+
+def _same_names(one: Body, other: Body) -> bool:
+    return len(one.names & other.names) * 2 >= min(len(one.names), len(other.names))
+
+
+def _nested(inner: Symbol, outer: Symbol) -> bool:
+    is_within = outer.line <= inner.line and inner.end_line <= outer.end_line
+    return inner.path == outer.path and is_within and len(inner.source) < len(outer.source)
+
+
+def _outermost(found: dict[Body, _Match]) -> dict[Body, _Match]:
+    """A copied function's own nested functions are no further copies."""
+    by_path = defaultdict(list)
+    for body in found:
+        by_path[body.symbol.path].append(body.symbol)
+    return {
+        body: match
+        for body, match in found.items()
+        if not any(_nested(body.symbol, outer) for outer in by_path[body.symbol.path])
+    }

@@ -1,0 +1,34 @@
+"""A copy of a function that others already call. It cannot tell which of several namesakes a call means."""
+
+from dataclasses import replace
+
+from ripwire_action.kinds import duplication
+from ripwire_action.kinds.copies import REUSED_FROM, REUSED_HELPER
+from ripwire_action.kinds.kind import Grade
+from ripwire_action.kinds.survey import measurer
+from ripwire_action.model.findings import Measure
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.scan.callers import fan_in
+from ripwire_action.symbols.codebase import Codebase
+
+
+def _grade(measure: Measure, bar: int | None) -> Grade | None:
+    if measure.serious:
+        return Grade(True, f"it copies a helper that {measure.now} functions already use")
+    return duplication.KIND.grade(measure, bar)
+
+
+def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+    return max(fan_in(codebase, symbols).values()) if duplication.KIND.size(codebase, symbols) else None
+
+
+KIND = replace(
+    duplication.KIND,
+    name=REUSED_HELPER,
+    means=f"The function copies a helper that {REUSED_FROM} or more functions use. Its size is their number.",
+    fix="Call the helper, with a new parameter if this use differs.",
+    blind_spots=f"{duplication.KIND.blind_spots} Callers are counted by name.",
+    measure=measurer(REUSED_HELPER),
+    grade=_grade,
+    size=_size,
+)

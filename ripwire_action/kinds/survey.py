@@ -1,0 +1,27 @@
+"""The kinds that look beyond the changed files. They share one pass over the repository."""
+
+from collections.abc import Callable
+
+from ripwire_action.kinds.copies import Copies
+from ripwire_action.kinds.suspects import Suspects
+from ripwire_action.model.findings import Measure
+from ripwire_action.scan.sweep import sweep
+from ripwire_action.symbols.change import Change
+
+_latest: list[tuple[Change, list[Measure]]] = []
+
+
+def measurer(kind: str) -> Callable[[Change], list[Measure]]:
+    return lambda change: [measure for measure in _survey(change) if measure.kind == kind]
+
+
+def _survey(change: Change) -> list[Measure]:
+    if not (_latest and _latest[0][0] is change):
+        _latest[:] = [(change, _measure(change))]
+    return _latest[0][1]
+
+
+def _measure(change: Change) -> list[Measure]:
+    copies, suspects = Copies(change), Suspects(change)
+    sweep(change.head.tree, [*copies.searches, suspects.search])
+    return [*copies.measures(), *suspects.measures()]

@@ -1,0 +1,190 @@
+"""The functions that a change may have left without a reference, and which of them it did."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ripwire_action.kinds.hooks import is_hook, may_override, prefixes
+from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.scan.reach import is_local, is_used_by, reaches, uses
+from ripwire_action.scan.references import Mentions, Name, references
+from ripwire_action.scan.sweep import relatives, sweep
+from ripwire_action.scan.words import spaced
+from ripwire_action.symbols.change import Change
+from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.parse import SourceFile
+
+DEAD_CODE = "dead-code"
+# A name in more files than this is in use, or too common to judge.
+_MOST_HOLDERS = 40
+_NO_REFERENCES = (
+    r"(?i)(^|/)(\.ripwire_\w+|(change(s|log)|history|news)[^/]*|[^/]*lock\.(json|yaml))$"
+    r"|\.(png|jpe?g|gif|ico|webp|svg|pdf|woff2?|ttf|eot|zip|gz|jar|so|dll|mp[34]|lock|sum|map|pot?|mo)$"
+)
+_PROSE = r"(?i)\.(mdx?|rst|adoc)$"
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    symbol: Symbol
+    before: Symbol | None
+    # The deleted lines that referred to it.
+    causes: tuple[Cause, ...]
+
+
+class Suspects:
+    """Run `search` over the head, then ask for the `measures`."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._changed = {file.head for file in change.files if file.head and change.head.file(file.head)}
+        self._deleted = {file: lines for file, lines in _deleted_lines(change) if lines}
+        self._losers: dict[Name, list[SourceFile]] = defaultdict(list)
+        for file, lines in self._deleted.items():
+            for word in set(spaced(b"\n".join(lines.values())).split()):
+                self._losers[Name.used_in(file.path, word)].append(file)
+        # A deleted line that names one of these most likely meant the one that went with it.
+        self._gone = {
+            Name.of(pair.base)
+            for pair in change.pairs
+            if pair.base and pair.base.has_body and (not pair.head or pair.head.name != pair.base.name)
+        }
+        self._suspects, self._vanished = self._unused_nearby()
+        shared = [each.symbol for each in self._suspects]
+        shared = [symbol for symbol in shared if not is_local(change.head.file_of(symbol), symbol)]
+        sources = [
+            *(symbol.path for symbol in shared),
+            *(self._losers[name][0].path for name in self._vanished),
+        ]
+        # A vanished name matters only if one file alone still has it: the one that defines it.
+        limits = dict.fromkeys(self._vanished, 2) | dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
+        self.search = Mentions(limits, set(relatives(change.head, sources)) - self._changed)
+
+    def measures(self) -> Iterator[Measure]:
+        head = self._change.head
+        suspects = [
+            suspect
+            for suspect in (*self._suspects, *self._untouched())
+            if not _is_used(head, suspect.symbol, self.search)
+        ]
+        rest = set(head.tree.paths()) - self.search.paths - self._changed if suspects else set()
+        unused = unreferenced(head, [suspect.symbol for suspect in suspects], rest)
+        return (_measure(suspect) for suspect in suspects if suspect.symbol in unused)
+
+    def _unused_nearby(self) -> tuple[list[_Suspect], list[Name]]:
+        """What the changed files define and do not use, and the names that have left them altogether."""
+        head = self._change.head
+        defined = [
+            (pair.head, pair.base)
+            for pair in self._change.pairs
+            if pair.head
+            and (Name.of(pair.base) in self._losers if pair.base else pair.head.visibility != "public")
+        ]
+        defined = [(symbol, before) for symbol, before in defined if _is_idle(head, symbol)]
+        limits = dict.fromkeys(self._losers, 1) | {Name.of(symbol): _MOST_HOLDERS for symbol, _ in defined}
+        nearby = Mentions(limits, self._changed)
+        sweep(head.tree, [nearby])
+        suspects = (self._suspect(*pair) for pair in defined if not _is_used(head, pair[0], nearby))
+        left = (name for name in self._losers if not nearby.holders[name] and name not in self._gone)
+        return list(filter(None, suspects)), [name for name in left if self._may_be_a_function(name)]
+
+    def _may_be_a_function(self, name: Name) -> bool:
+        assigned = rb"(?<![\w.])%b *(, *\w+ *)*:?=[^=]" % name.word
+        return not name.word[:1].isdigit() and any(
+            any(not each.is_prose for each in references(file, name.word))
+            and not any(
+                re.search(assigned, line) for line in self._deleted[file].values() if name.word in line
+            )
+            for file in self._losers[name]
+        )
+
+    def _untouched(self) -> Iterator[_Suspect]:
+        head = self._change.head
+        held = {name: paths[0] for name in self._vanished if len(paths := self.search.holders[name]) == 1}
+        head.load(held.values())
+        for name, path in sorted(held.items(), key=lambda item: (item[1], item[0].word)):
+            file = head.file(path)
+            for symbol in file.symbols if file else ():
+                is_idle = Name.of(symbol) == name and _is_idle(head, symbol)
+                if is_idle and (suspect := self._suspect(symbol, symbol)):
+                    yield suspect
+
+    def _suspect(self, symbol: Symbol, before: Symbol | None) -> _Suspect | None:
+        file = self._change.head.file_of(symbol)
+        if is_hook(file, symbol):
+            return None
+        # A call from the repository shows that a private method is its own, and no base's hook.
+        if may_override(file, symbol) and not (before and symbol.visibility == "private"):
+            return None
+        causes = tuple(self._lost(before, symbol)) if before else ()
+        return _Suspect(symbol, before, causes) if causes or not before else None
+
+    def _lost(self, before: Symbol, symbol: Symbol) -> Iterator[Cause]:
+        if before.name == symbol.name and Name.of(before) in self._gone:
+            return
+        for file in self._losers.get(Name.of(before), ()):
+            if reaches(self._change.base, file.path, before):
+                lines = {each.line for each in uses(file, before) if not each.is_prose}
+                for line in sorted(lines & self._deleted[file].keys(), reverse=True):
+                    yield Cause(file.path, line, file.lines[line - 1], 0, "referred to it", deleted=True)
+
+
+def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[str]) -> list[Symbol]:
+    """Those of the functions that none of these files uses: other languages, templates and configuration."""
+    shared = [symbol for symbol in symbols if not is_local(codebase.file_of(symbol), symbol)]
+    stems = {Name(prefix) for symbol in shared for prefix in prefixes(symbol)}
+    wanted = {*paths, *relatives(codebase, (symbol.path for symbol in shared if prefixes(symbol)))}
+    # Prose can show that a function is offered to users, which a private one is not.
+    is_private = all(symbol.visibility == "private" for symbol in shared)
+    skipped = re.compile(f"{_NO_REFERENCES}|{_PROSE[4:]}" if is_private else _NO_REFERENCES)
+    limits = dict.fromkeys(stems, 1) | dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
+    mentions = Mentions(limits, [path for path in wanted if not skipped.search(path)])
+    sweep(codebase.tree, [mentions])
+    return [
+        symbol
+        for symbol in symbols
+        if not _is_used(codebase, symbol, mentions)
+        and not any(mentions.holders.get(Name(prefix)) for prefix in prefixes(symbol))
+    ]
+
+
+def _is_idle(codebase: Codebase, symbol: Symbol) -> bool:
+    """It is a function of the product, and its own file does not use it."""
+    is_function = symbol.form == "function" and symbol.has_body and not symbol.anonymous
+    return is_function and not codebase.role(symbol) and not is_used_by(codebase, symbol.path, symbol)
+
+
+def _is_used(codebase: Codebase, symbol: Symbol, mentions: Mentions) -> bool:
+    holders: Collection[str] = mentions.holders.get(Name.of(symbol), ())
+    if len(holders) >= _MOST_HOLDERS:
+        return True
+    if symbol.visibility == "private":
+        holders = [path for path in holders if not re.search(_PROSE, path)]
+    return any(is_used_by(codebase, path, symbol) for path in holders)
+
+
+def _deleted_lines(change: Change) -> Iterator[tuple[SourceFile, dict[int, bytes]]]:
+    for file in change.files:
+        before = change.base.file(file.base) if file.base else None
+        after = change.head.file(file.head) if file.head else None
+        # What a file that can no longer be read still refers to is unknown.
+        if before and (after or not file.head):
+            kept = set(after.data.split(b"\n")) if after else set()
+            lines = enumerate(before.data.split(b"\n"), 1)
+            yield before, {number: line for number, line in lines if line not in kept}
+
+
+def _measure(suspect: _Suspect) -> Measure:
+    return Measure(
+        kind=DEAD_CODE,
+        symbol=suspect.symbol,
+        before=suspect.before,
+        origin="preexisting" if suspect.before else "new-symbol",
+        was=0,
+        now=0,
+        serious=bool(suspect.before and suspect.before.visibility == suspect.symbol.visibility == "private"),
+        causes=suspect.causes,
+        detail="nothing in the repository refers to it",
+    )

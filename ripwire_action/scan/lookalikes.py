@@ -1,0 +1,79 @@
+"""Finds the files that may hold the original of a function, so that only those are parsed.
+
+A file must hold most of the function's names, which every original does. Then one of its blocks must
+have a like skeleton, which nearly every original does.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from ripwire_action.languages import language_of
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.scan import skeletons
+from ripwire_action.scan.bodies import MIN_TOKENS, Body
+from ripwire_action.symbols.parse import SourceFile
+
+# Looser than a copy, since a skeleton has no strings and splits operators and numbers.
+_SKELETONS_ALIKE = 0.84
+
+
+class Lookalikes:
+    def __init__(self, bodies: Sequence[Body], paths: Collection[str]) -> None:
+        self.paths = frozenset(paths)
+        self.words = uses = Counter(name for body in bodies for name in body.names)
+        self._outlines = {body: skeletons.outline(body.symbol.language, body.text) for body in bodies}
+        self._found: dict[Body, list[tuple[float, str]]] = {body: [] for body in bodies}
+        # An original lacks only the spare names, so it holds one of any list that is one longer.
+        self._by_name: dict[bytes | None, list[Body]] = defaultdict(list)
+        for body in bodies:
+            rarest = sorted(body.names, key=lambda name: (uses[name], -len(name)))
+            for name in [*rarest, None][: body.spare_names + 1]:
+                self._by_name[name].append(body)
+
+    def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
+        language = language_of(path)
+        assert language
+        bodies = [
+            body
+            for body in {body for name in (*held, None) for body in self._by_name.get(name, ())}
+            if len(body.names - held) <= body.spare_names and body.file.language.family == language.family
+        ]
+        if not bodies:
+            return True
+        blocks = skeletons.bodies(language.name, data)
+        outlines = list(map(skeletons.skeleton, blocks or ()))
+        for body in bodies:
+            alike = 0 if blocks is None else self._best(body, blocks, outlines)
+            if alike is not None:
+                self._found[body].append((-alike, path))
+        return True
+
+    def files_for(self, body: Body) -> list[str]:
+        """The likeliest first."""
+        return [path for _, path in sorted(self._found[body])]
+
+    def functions_for(self, body: Body, file: SourceFile) -> Iterator[Symbol]:
+        """Those of the file that are worth splitting into tokens."""
+        shortest = max(MIN_TOKENS, len(body.shape) * 4 // 5)
+        for symbol in file.symbols:
+            is_long = symbol.form == "function" and symbol.has_body and len(symbol.source) >= shortest
+            if is_long and symbol is not body.symbol and _lacks(body, symbol.source) <= body.spare_names:
+                yield symbol
+
+    def _best(self, body: Body, blocks: Sequence[bytes], outlines: Sequence[bytes]) -> float | None:
+        from rapidfuzz import process
+        from rapidfuzz.distance import Indel
+
+        outline = self._outlines[body]
+        if outline is None:
+            return 0
+        matches = process.extract(
+            outline, outlines, scorer=Indel.normalized_similarity, score_cutoff=_SKELETONS_ALIKE, limit=None
+        )
+        lacking = ((alike, _lacks(body, blocks[index])) for _, alike, index in matches)
+        scores = (alike - lacks / 100 for alike, lacks in lacking if lacks <= body.spare_names)
+        return max(scores, default=None)
+
+
+def _lacks(body: Body, text: bytes) -> int:
+    return sum(name not in text for name in body.names)

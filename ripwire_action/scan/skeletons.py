@@ -1,0 +1,102 @@
+"""A rough outline of a file's function bodies, for a fraction of the cost of parsing it.
+
+A regex is not a lexer, so an outline only chooses the files to parse. It never decides a finding.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, reduce
+
+from ripwire_action.scan.words import WORD_BYTES
+
+_SLASHES = (rb"//.*+", rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/")
+_DOUBLE = rb'"[^"\\\n]*+(?:\\[\s\S][^"\\\n]*+)*+"'
+_SINGLE = _DOUBLE.replace(b'"', b"'")
+_TRIPLE = rb'"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""'
+_RAW_TRIPLE = rb'"""[\s\S]*?"""+'
+_CHARACTER = rb"'(?:[^'\\\n]|[\x80-\xff]++|\\.[^'\n]{0,8})'"
+_TEMPLATE = rb"`(?:[^`\\$]++|\\[\s\S]|\$\{(?:[^`{}]++|\{[^`{}]*+\}|%s)*+\}|\$)*+`"
+_REGEX = rb"/(?:(?<=[(=,:!\[]/)|(?<=[=,:&|?>\s] /)|(?<=return /))(?:[^/\\\[\n]|\\.|\[(?:[^]\\\n]|\\.)*+\])++/"
+_C = (*_SLASHES, rb'"(?<=R")(\w*+)\([\s\S]*?\)\1"', _DOUBLE, _CHARACTER)
+_JAVASCRIPT = (*_SLASHES, _DOUBLE, _SINGLE, _TEMPLATE % (_TEMPLATE % rb"`[^`]*+`"), _REGEX)
+
+# Comments and strings. Each pattern opens with a literal, which lets the regex engine skip ahead.
+# Ruby and Bash are absent: only a parser can tell their strings from their code.
+_TEXT = {
+    "python": (rb"#.*+", _TRIPLE, _TRIPLE.replace(b'"', b"'"), _DOUBLE, _SINGLE, rb"\\\n"),
+    "javascript": _JAVASCRIPT,
+    "typescript": _JAVASCRIPT,
+    "tsx": _JAVASCRIPT,
+    "go": (*_SLASHES, _DOUBLE, _CHARACTER, rb"`[^`]*+`"),
+    "rust": (
+        *_SLASHES,
+        rb'r(?<![^\Wb]r)(#*+)"[\s\S]*?"\1',
+        _DOUBLE.replace(rb"\n", b""),
+        _CHARACTER,
+    ),
+    "java": (*_SLASHES, _TRIPLE, _DOUBLE, _CHARACTER),
+    "kotlin": (*_SLASHES, _RAW_TRIPLE, _DOUBLE, _CHARACTER),
+    "c": _C,
+    "cpp": _C,
+    "csharp": (*_SLASHES, _RAW_TRIPLE, rb'@\$?"(?:[^"]++|"")*+"', _DOUBLE, _CHARACTER),
+    "swift": (*_SLASHES, rb'#"[\s\S]*?"#', _TRIPLE, _DOUBLE),
+    "php": (
+        *_SLASHES,
+        rb"#(?!\[).*+",
+        rb"""<<< *["']?(\w++)["']?\n(?:.*+\n)*?[ \t]*+\1\b""",
+        _DOUBLE.replace(rb"\n", b""),
+        _SINGLE.replace(rb"\n", b""),
+    ),
+}
+_BRACKETS = rb"[(\[](?:[^][()]++|%s)*+[])]"
+_PARAMETERS = reduce(lambda inner, _: _BRACKETS % inner, range(6), b"(?!)")
+# The body is in a lookahead, so that the functions nested in it are found too.
+_PYTHON_BODY = (
+    rb"\n([ \t]*+)(?:async )?def (?:[^(\[:]++|%s)*+:(?=(.*+(?:\n++(?:\1[ \t].*+|[ \t]++(?=\n)))*+))"
+    % _PARAMETERS
+)
+_LETTERS = bytes.maketrans(WORD_BYTES, b"a" * len(WORD_BYTES))
+# No block this short holds enough tokens to be a copy.
+_SHORTEST = 40
+
+
+def bodies(language: str, data: bytes) -> list[bytes] | None:
+    """What may be a function's body, without comments and strings. None if it takes a parser to tell."""
+    if language not in _TEXT:
+        return None
+    code = _text(language).sub(b" ", data.replace(b"\r", b""))
+    if language == "python":
+        found = [body for _, body in re.findall(_PYTHON_BODY, b"\n" + code)]
+        sound = len(found) == len(re.findall(rb"def (?<!\wdef )", code)) and all(map(_is_balanced, found))
+        return found if sound else None
+    return list(_blocks(code)) if code.count(b"{") == code.count(b"}") and _is_balanced(code) else None
+
+
+def outline(language: str, body: bytes) -> bytes | None:
+    """The skeleton of one function's body. None if `bodies` would not find a body of this form."""
+    if language not in _TEXT or not (language == "python" or body.startswith(b"{")):
+        return None
+    return skeleton(_text(language).sub(b" ", body))
+
+
+def skeleton(code: bytes) -> bytes:
+    """Its punctuation, and an `A` for each word. `title` marks where words start at the speed of a copy."""
+    return code.translate(_LETTERS).title().translate(None, b"a \t\n")
+
+
+@cache
+def _text(language: str) -> re.Pattern[bytes]:
+    return re.compile(b"|".join(_TEXT[language]))
+
+
+def _is_balanced(code: bytes) -> bool:
+    return code.count(b"(") + code.count(b"[") == code.count(b")") + code.count(b"]")
+
+
+def _blocks(code: bytes) -> Iterator[bytes]:
+    opened = []
+    for brace in re.finditer(rb"[{}]", code):
+        if brace[0] == b"{":
+            opened.append(brace.start())
+        elif opened and brace.end() - (start := opened.pop()) >= _SHORTEST:
+            yield code[start : brace.end()]
