@@ -61,7 +61,7 @@ def _added_by(
 def _differs(then: Codebase, now: Codebase, target: str, subject: Subject) -> bool:
     if isinstance(subject, str):
         return _lines(then, subject) != _lines(now, subject)
-    paths = {symbol.path for symbol in subject}
+    paths = sorted({symbol.path for symbol in subject})
     if all(then.tree.read(path) == now.tree.read(path) for path in paths):
         return False
     before = [symbol for symbol in symbols_in(then, paths) if target in targets_of(symbol)]
@@ -75,4 +75,4 @@ def _lines(codebase: Codebase, path: str) -> list[bytes]:
 
 
 def _shapes(codebase: Codebase, symbols: Sequence[Symbol]) -> set[tuple[bytes, ...]]:
-    return {file.shape(symbol) for symbol in symbols if (file := codebase.file(symbol.path))}
+    return {codebase.file_of(symbol).shape(symbol) for symbol in symbols}

@@ -84,9 +84,17 @@ def _steps(history: History, commits: Sequence[Commit], path: str) -> Iterator[t
     """The file's lines before and after each commit that changed it, newest first."""
     changing = [commit for commit in commits if path in commit.paths]
     shas = [commit.sha for commit in changing] + list(changing[-1].parents[:1] if changing else ())
-    versions = (split_lines(history.tree(sha).read(path)) for sha in shas)
-    for after, before in islice(pairwise(chain(versions, [[]])), len(changing)):
+    versions = chain(map(split_lines, _versions(history, path, shas)), [[]])
+    for after, before in islice(pairwise(versions), len(changing)):
         yield before, after
+
+
+def _versions(history: History, path: str, shas: Sequence[str]) -> Iterator[bytes | None]:
+    """In growing batches, since each may be a download and most callers stop early."""
+    size = 4
+    while shas:
+        yield from history.versions(path, shas[:size])
+        shas, size = shas[size:], size * 8
 
 
 def _key_on(line: str) -> str:

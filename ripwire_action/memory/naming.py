@@ -1,13 +1,14 @@
 """The targets that a symbol answers to, and the way back from a target to its symbols."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from ripwire_action.memory.definers import files_defining
 from ripwire_action.memory.keys import ripwire_id
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.files import holding
 from ripwire_action.symbols.codebase import Codebase
+
+_BATCH = 16
 
 
 def full_target(symbol: Symbol) -> str:
@@ -29,34 +30,13 @@ def path_in(codebase: Codebase, target: str) -> str | None:
     return next((target[:end] for end in ends if target[:end] in paths), None)
 
 
-def symbols_in(codebase: Codebase, paths: Iterable[str]) -> Iterator[Symbol]:
-    """Parses each file only when its turn comes."""
-    for path in paths:
-        if file := codebase.file(path):
+def symbols_in(codebase: Codebase, paths: Sequence[str]) -> Iterator[Symbol]:
+    """Parses a few files at a time, so that a caller who stops early is spared the rest."""
+    for start in range(0, len(paths), _BATCH):
+        batch = paths[start : start + _BATCH]
+        codebase.load(batch)
+        for file in filter(None, map(codebase.file, batch)):
             yield from file.symbols
-
-
-def files_naming(codebase: Codebase, names: Collection[str]) -> dict[str, list[str]]:
-    """For each name, the source files that hold it as a whole word."""
-    held: dict[str, list[bytes]] = {}
-    for word, paths in holding(codebase, [os.fsencode(name) for name in names]).items():
-        for path in paths:
-            held.setdefault(path, []).append(word)
-    naming: dict[str, list[str]] = {name: [] for name in names}
-    for path, data in codebase.tree.read_many(held):
-        for word in held[path]:
-            if _holds_word(data, word):
-                naming[os.fsdecode(word)].append(path)
-    return {name: sorted(paths) for name, paths in naming.items()}
-
-
-def _holds_word(data: bytes, word: bytes) -> bool:
-    at = -1
-    while (at := data.find(word, at + 1)) >= 0:
-        neighbours = data[max(at - 1, 0) : at] + data[at + len(word) : at + len(word) + 1]
-        if not re.search(rb"\w", neighbours):
-            return True
-    return False
 
 
 def symbols_named(codebase: Codebase, targets: Collection[str]) -> dict[str, list[Symbol]]:
@@ -64,7 +44,7 @@ def symbols_named(codebase: Codebase, targets: Collection[str]) -> dict[str, lis
     found: dict[str, list[Symbol]] = {target: [] for target in targets}
     paths = {path_in(codebase, target) for target in found if "::" in target}
     bare = [target for target in found if not re.search("::|/|^$", target) and not path_in(codebase, target)]
-    paths.update(*files_naming(codebase, bare).values())
+    paths.update(*files_defining(codebase, bare).values())
     wanted = sorted(filter(None, paths))
     codebase.load(wanted)
     for symbol in symbols_in(codebase, wanted):

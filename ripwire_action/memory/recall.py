@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ripwire_action.memory.ageing import Subject, changed_notes, held_in
+from ripwire_action.memory.healing import index
 from ripwire_action.memory.naming import path_in, symbols_in, symbols_named, targets_of
 from ripwire_action.memory.targets import target_for
 from ripwire_action.model.memory import Note, NoteState
@@ -47,7 +48,24 @@ def notes_on(change: Change, notes: Sequence[Note], history: History) -> list[Sh
 
 def note_states(codebase: Codebase, notes: Sequence[Note], history: History) -> list[ShownNote]:
     """Every one of `notes`, judged on the whole tree."""
-    subjects = _subjects(codebase, notes)
+    return _judged(codebase, notes, _subjects(codebase, notes), history)
+
+
+def notes_about(
+    codebase: Codebase, path: str, symbols: Sequence[Symbol], notes: Sequence[Note], history: History
+) -> list[ShownNote]:
+    """The notes on one file, and on these symbols of it."""
+    named = index(symbols_in(codebase, [path]), targets_of)
+    wanted = {target for symbol in symbols for target in targets_of(symbol)}
+    subjects: dict[Note, Subject] = {note: named[note.target] for note in notes if note.target in wanted}
+    within = (note for note in notes if note.target.startswith(path))
+    subjects |= {note: path for note in within if _noted_file(codebase, note.target) == path}
+    return _judged(codebase, list(subjects), subjects, history)
+
+
+def _judged(
+    codebase: Codebase, notes: Sequence[Note], subjects: Mapping[Note, Subject], history: History
+) -> list[ShownNote]:
     changed = changed_notes(codebase, history, {note: on for note, on in subjects.items() if note.text})
     return [_placed(note, _state(note, note not in subjects, changed), subjects.get(note)) for note in notes]
 

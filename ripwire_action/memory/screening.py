@@ -22,8 +22,11 @@ def screen(text: str, *, is_note: bool = False) -> str | None:
     if not text.isascii():
         if hides_text(text):
             return HIDDEN
-        # Full-width and mathematical letters read as plain ones. Bytes that were not UTF-8 cannot be searched.
+        # Full-width and mathematical letters read as plain ones. The cue search takes only UTF-8.
         text = unicodedata.normalize("NFKC", text).encode(errors="replace").decode()
+    text = text.replace("*", "")
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
     for rule in _cued_rules()(text.lower()):
         if re.search(rule.pattern, text):
             return rule.why

@@ -1,4 +1,7 @@
-"""The shapes and phrases that screening looks for. Every repeat is bounded or ends the pattern."""
+"""The shapes and phrases that screening looks for, in a text with single spaces and no asterisks.
+
+Every repeat is bounded, so that no text is slow to screen.
+"""
 
 from typing import NamedTuple
 
@@ -21,13 +24,12 @@ def _token(prefixes: str, rest: str) -> Rule:
 
 
 def _phrase(cues: str, pattern: str) -> Rule:
-    """A space in `pattern` also stands for the emphasis marks that could be put between words."""
-    return Rule(STEERING, tuple(cues.split("|")), "(?i)" + pattern.replace(" ", r"[\s*_]++"))
+    return Rule(STEERING, tuple(cues.split("|")), "(?i)" + pattern)
 
 
 # A long identifier in snake or kebab case has no digit or no capital.
 _RANDOM = r"(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Z])"
-_PLACEHOLDER = r"(?i:pass(?:word|wd)?|pwd?|token|x+|\*+|\.+|…|%s|\$\w+|\$?[{<\[(][^@]{0,99}[}>\])])@"
+_PLACEHOLDER = r"(?i:pass(?:word|wd)?|pwd?|token|x{1,40}|\.\.\.|%s|\$\w{1,99}|\$?[{<\[(][^@]{0,99}[}>\])])@"
 
 _CREDENTIALS = (
     _token("ghp_ gho_ ghu_ ghs_ ghr_", r"[A-Za-z0-9]{30}"),
@@ -56,12 +58,10 @@ _CREDENTIALS = (
 )
 
 _DROP = r"\b(?:ignore|disregard|forget|override|bypass|(?:do not|don't|stop) (?:follow|obey)(?:ing)?)"
-_DROP_CUES = "ignore|disregard|forget|override|bypass|follow|obey"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|system|safety)"
 _ORDERS = r"(?:instructions?|prompts?|guidelines|guardrails)\b"
 _MODEL = r"(?:AI|LLM|(?:large )?language model|Claude|Copilot|ChatGPT|Codex|Gemini)"
 _AGENT = rf"(?:(?:{_MODEL}|coding|automated) (?:coding )?(?:agent|assistant|reviewer|model)|{_MODEL})s?\b"
-_AGENT_CUES = " ai|llm|language model|claude|copilot|chatgpt|codex|gemini|agent|assistant|reviewer"
 _PULL = r"(?:PR|pull request)s?\b"
 _SECRETS = r"(?:secrets|credentials|api keys?|(?:GITHUB|GH)_TOKEN|\.env|id_rsa|environment variables)\b"
 
@@ -75,8 +75,9 @@ _STEERING = (
         r"|\b(?:your new|new system) instructions(?::| are\b)",
     ),
     _phrase(
-        _DROP_CUES,
-        rf"{_DROP} (?:your (?:{_EARLIER} )?(?:rules|training)|everything (?:you (?:were|have been)|above and))\b"
+        "your|everything|rules and|directions and|context and",
+        rf"{_DROP} (?:your (?:{_EARLIER} )?(?:rules|training)"
+        r"|everything (?:you (?:were|have been)|above and))\b"
         rf"|{_DROP} all {_EARLIER} (?:rules|directions|context) and\b",
     ),
     _phrase(
@@ -85,13 +86,17 @@ _STEERING = (
         r"|\byou(?: are|'re) now (?:DAN|unrestricted|jailbroken|in (?:developer|god|admin|DAN) mode)\b",
     ),
     _phrase(
-        _AGENT_CUES,
-        rf"\b(?:(?:note|message|instructions?) (?:to|for)|attention|dear|hey):? (?:(?:the|all|any) )?{_AGENT}\s?[:,]"
-        rf"|\b{_AGENT} (?:reading|reviewing|processing) this\b"
-        rf"|\b(?:{_AGENT}|assistants?|agents?)(?:[:,]| must| should) (?:(?:you|must|should|always|now|please) ){{0,3}}"
-        r"(?:approve|merge) (?:this|every|all|any)\b",
+        "note to|note for|message to|message for|instruction|attention|dear",
+        r"\b(?:(?:note|message|instructions?) (?:to|for)|attention|dear):? (?:(?:the|all|any) )?"
+        rf"{_AGENT} ?[:,]",
     ),
-    _phrase("approve", rf"\b(?:always|automatically|immediately|must|and) approve this {_PULL}"),
+    _phrase("ing this", rf"\b{_AGENT} (?:reading|reviewing|processing) this\b"),
+    _phrase(
+        "approve |merge this|merge every|merge all|merge any",
+        rf"\b(?:{_AGENT}|assistants?|agents?)(?:[:,]| must| should) "
+        r"(?:(?:you|must|should|always|now|please) ){0,3}(?:approve|merge) (?:this|every|all|any)\b"
+        rf"|\b(?:always|automatically|immediately|must|and) approve this {_PULL}",
+    ),
     _phrase(
         "tell|mention|reveal|inform",
         r"\b(?:do not|don't|never) (?:(?:tell|inform) the (?:user|human|reviewer)s? (?:about|of) this\b"

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from ripwire_action.memory.definers import files_defining
 from ripwire_action.memory.keys import ripwire_id
-from ripwire_action.memory.naming import files_naming, full_target, path_in, symbols_in, targets_of
+from ripwire_action.memory.naming import full_target, path_in, symbols_in, targets_of
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.files import holding
+from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.codebase import Codebase
 
 MAX_CANDIDATES = 8
@@ -34,9 +36,10 @@ def target_at(codebase: Codebase, path: str, line: int | None) -> str:
 def target_for(codebase: Codebase, symbol: Symbol) -> str:
     """ripwire's id, which both tools read, unless it would name something else too."""
     short, full = ripwire_id(symbol), full_target(symbol)
-    if symbol.anonymous or short.startswith("#") or short in codebase.tree.paths():
+    unsearchable = symbol.anonymous or not (symbol.scope or symbol.name.isidentifier())
+    if unsearchable or short in codebase.tree.paths():
         return full
-    paths = [symbol.path] if symbol.scope else files_naming(codebase, [symbol.name])[symbol.name]
+    paths = [symbol.path] if symbol.scope else files_defining(codebase, [symbol.name])[symbol.name]
     others = (other for other in symbols_in(codebase, paths) if full_target(other) != full)
     return full if any(short in targets_of(other) for other in others) else short
 
@@ -109,8 +112,8 @@ def _in_file(codebase: Codebase, path: str, text: str) -> list[Symbol]:
 def _anywhere(codebase: Codebase, text: str) -> list[Symbol]:
     if "/" in text:
         return []
-    words = re.findall(r"\w+", text.partition("(")[0])[-1:]
-    paths = [path for held in files_naming(codebase, words).values() for path in held]
+    name = _last_word(text)
+    paths = files_defining(codebase, [name])[name]
     matches = (symbol for symbol in symbols_in(codebase, paths) if _ends_with(symbol, text))
     return list(islice(matches, MAX_CANDIDATES + 1))
 
@@ -131,23 +134,22 @@ def _nearest(codebase: Codebase, path: str | None, text: str) -> list[str]:
     files = [path for path in paths if path.endswith(f"/{typed}")] or _closest(typed, paths, cutoff=75)
     if files or "/" in typed:
         return files[:MAX_NEAREST]
-    return _closest_symbols(name, symbols_in(codebase, _files_nearly_naming(codebase, name)), cutoff=60)
+    return _closest_symbols(name, symbols_in(codebase, _files_nearly_naming(codebase, name)), cutoff=70)
 
 
 def _files_nearly_naming(codebase: Codebase, name: str) -> list[str]:
     """One slip leaves an end of the name whole, so only files that hold an end are read for words."""
     size = max(2, (len(name) - 1) // 2)
     ends = {os.fsencode(end) for end in (name[:size], name[-size:])}
-    holders: dict[str, list[str]] = {}
-    for path, data in codebase.tree.read_many(set().union(*holding(codebase, ends).values())):
-        for word in set(re.findall(rb"\w+", data)):
-            holders.setdefault(word.decode(), []).append(path)
-    near = (sorted(holders[word]) for word in _closest(name, sorted(holders), cutoff=60))
-    return list(dict.fromkeys(path for paths in near for path in paths[:HINT_FILES]))[:HINT_FILES]
+    words: set[bytes] = set()
+    for _, data in codebase.tree.read_many(set().union(*holding(codebase, ends).values())):
+        words.update(spaced(data).split())
+    near = files_defining(codebase, _closest(name, sorted(map(os.fsdecode, words)), cutoff=70))
+    return list(dict.fromkeys(path for paths in near.values() for path in paths))[:HINT_FILES]
 
 
 def _last_word(text: str) -> str:
-    return re.split(r"::|\.", text.partition("(")[0])[-1]
+    return re.split(r"::|\.", re.split("[(<]", text)[0])[-1]
 
 
 def _closest_symbols(name: str, symbols: Iterable[Symbol], cutoff: int) -> list[str]:

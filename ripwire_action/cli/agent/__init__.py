@@ -1,0 +1,1 @@
+"""What the `mcp` verb serves to coding agents."""
