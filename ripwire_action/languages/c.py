@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 
 _FUNCTIONS = ("function_declarator", "abstract_function_declarator")
 _MACRO = r"[A-Z][A-Z0-9_]{2,}"
+# Macros that stand for an attribute: for export, for a calling convention, for locks, or after `class`.
+_ATTRIBUTES = (
+    rb"(?=[A-Z])\b(?<!define )(?:"
+    rb"(?:\w+_(?:EXPORT|API|EXTERN)|WINAPI|CALLBACK|APIENTRY)(?= +\w)"
+    rb"|\w*(?:GUARDED_BY|LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION))\([^()\n]*\)"
+    rb"|(?<=class )[A-Z0-9_]+(?= (?!final\b)\w+\s*(?:[:{]|final\b)))"
+)
 
 
 def _declarators(node: Node | None) -> list[Node]:
@@ -42,17 +49,21 @@ def _function_declarator(chain: Sequence[Node]) -> Node | None:
     return kept[-1] if kept and kept[-1].type in _FUNCTIONS else None
 
 
+def _qualifier(chain: Sequence[Node]) -> tuple[str, ...]:
+    scopes = (text(child(each, "scope")) for each in chain if each.type == "qualified_identifier")
+    return tuple(scope.partition("<")[0] for scope in scopes if scope)
+
+
 def _function(node: Node, chain: Sequence[Node], declarator: Node) -> Definition:
     cast = next((each for each in chain if each.type == "operator_cast"), None)
     name = f"operator {text(child(cast, 'type'))}" if cast else text(chain[-1])
-    scopes = (text(child(each, "scope")) for each in chain if each.type == "qualified_identifier")
     return Definition(
         "function",
         name if name.startswith("operator") else name.partition("<")[0],
         cast or chain[-1],
         node,
         node,
-        qualifier=tuple(scope.partition("<")[0] for scope in scopes if scope),
+        qualifier=_qualifier(chain),
         variant=" const" if child(declarator, "type_qualifier") else "",
         # A macro that opens a function, such as `TEST(Cart, Total)`.
         anonymous=bool(re.fullmatch(_MACRO, name)) and not node.child_by_field_name("type"),
@@ -64,9 +75,6 @@ def _declaration(node: Node) -> Sequence[Definition]:
     for chain in map(_declarators, node.children_by_field_name("declarator")):
         if declarator := _function_declarator(chain):
             found.append(_function(node, chain, declarator))
-        elif node.type == "function_definition":
-            # The grammar reads `class EXPORT Name {}` so.
-            found.append(Definition("type", text(chain[-1]), chain[-1], node, node))
         elif node.type == "declaration":
             found.append(bound(chain[-1], child(chain[0], "value"), node, ("lambda_expression",)))
     return found
@@ -81,8 +89,11 @@ def _typedef(node: Node) -> Sequence[Definition]:
 
 def specifier(node: Node) -> Sequence[Definition]:
     """A struct or its like, where it is defined and not only mentioned."""
-    name = _declarators(child(node, "name"))[-1:] if child(node, "body") else []
-    return [Definition("type", text(each).partition("<")[0], each, node, node) for each in name]
+    chain = _declarators(child(node, "name")) if child(node, "body") else []
+    return [
+        Definition("type", text(name).partition("<")[0], name, node, node, _qualifier(chain))
+        for name in chain[-1:]
+    ]
 
 
 def _parameters(function: Node) -> Sequence[Node]:
@@ -112,13 +123,13 @@ C = Language(
     family="c",
     extensions=(".c",),
     grammar=("tree_sitter_c", "language"),
+    noise=_ATTRIBUTES,
     definitions={
         **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
         **dict.fromkeys(("struct_specifier", "union_specifier", "enum_specifier"), specifier),
         **dict.fromkeys(("preproc_def", "preproc_function_def"), named("value")),
         "type_definition": _typedef,
     },
-    nests=rb"(?!)",
     visibility=_visibility,
     is_test=lambda definition: definition.anonymous and "TEST" in definition.name,
     parameters=_parameters,

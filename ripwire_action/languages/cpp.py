@@ -37,7 +37,6 @@ CPP = replace(
         "alias_declaration": named("type"),
         "namespace_definition": _namespace,
     },
-    nests=rb"(struct|class)\s|\]\s*[({]",
     literals=("lambda_expression",),
     calls={"call_expression": "function"},
     scope="self",

@@ -15,8 +15,12 @@ if TYPE_CHECKING:
 
 
 def _method(node: Node) -> Sequence[Definition]:
-    receiver = re.search(r"(\w+)\s*(\[.*\])?[\s,)]*$", text(child(node, "receiver")), re.DOTALL)
-    qualifier = (receiver[1],) if receiver else ()
+    receiver = child(node, "receiver")
+    while receiver and (
+        inner := child(receiver, "type", "parameter_declaration", "generic_type", "type_identifier")
+    ):
+        receiver = inner
+    qualifier = (text(receiver),) if receiver else ()
     return [each._replace(qualifier=qualifier) for each in named("function")(node)]
 
 
@@ -54,7 +58,7 @@ GO = Language(
         "var_spec": _values,
         "const_spec": _values,
     },
-    nests=rb"func\b",
+    opening=rb"func",
     literals=("func_literal",),
     labels={"keyed_element": "key"},
     calls={"call_expression": "function"},

@@ -60,7 +60,7 @@ JAVA = Language(
         "field_declaration": _fields,
         "constant_declaration": _fields,
     },
-    nests=rb"new\s|class\s|record\s|->",
+    opening=rb"\{|->",
     literals=("lambda_expression",),
     calls={"method_invocation": "name", "object_creation_expression": "type"},
     visibility=_visibility,

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _LITERALS = ("arrow_function", "function_expression", "generator_function")
 _AROUND_A_DECLARATION = ("lexical_declaration", "variable_declaration", "ambient_declaration")
-_EXPORT = r"(module\.)?exports\b"
 
 
 def _variable(node: Node) -> Sequence[Definition]:
@@ -48,7 +47,7 @@ def _assignment(node: Node) -> Sequence[Definition]:
     holder = text(child(target, "object"))
     if holder.endswith(".prototype"):
         return [bound(name, value, node, _LITERALS)._replace(qualifier=(holder.removesuffix(".prototype"),))]
-    return [bound(name, value, node, _LITERALS)] if re.fullmatch(_EXPORT, holder) else []
+    return [bound(name, value, node, _LITERALS)] if holder in ("exports", "module.exports") else []
 
 
 def _named_literal(node: Node) -> Sequence[Definition]:
@@ -69,24 +68,22 @@ def _visibility(definition: Definition, place: Place) -> Visibility:
     return "public" if holder == "export_statement" or span.type == "assignment_expression" else "private"
 
 
-def _exported_names(statement: Node) -> list[str]:
+def _exported_names(statement: Node, data: bytes) -> list[bytes]:
     """The names in `export {a, b}`, `export default a` and `module.exports = {a, b}`."""
+    source = data[statement.start_byte : statement.end_byte]
     if statement.type == "export_statement":
-        listed = not child(statement, "declaration", "source")
+        is_list = not child(statement, "declaration", "source")
     else:
-        listed = statement.type == "expression_statement" and bool(re.match(_EXPORT, text(statement)))
-    source = text(statement) if listed else ""
-    return [] if "(" in source else re.findall(r"[\w$]+", source)
+        is_list = source.startswith((b"module.exports", b"exports."))
+    return re.findall(rb"[\w$]+", source) if is_list and b"(" not in source else []
 
 
-def _exports(root: Node) -> Callable[[str], Visibility]:
+def _exports(root: Node, data: bytes) -> Callable[[str], Visibility]:
     statements = root.named_children
-    exported = {name for statement in statements for name in _exported_names(statement)}
+    exported = {name.decode() for statement in statements for name in _exported_names(statement, data)}
     is_module = any(each.type in ("import_statement", "export_statement") for each in statements)
     # The top-level names of a plain script are global.
-    others: Visibility = (
-        "private" if is_module or re.search(r"exports\b|require\(", text(root)) else "internal"
-    )
+    others: Visibility = "private" if is_module or b"exports" in data or b"require(" in data else "internal"
     return lambda name: "public" if name in exported else others
 
 
@@ -96,7 +93,9 @@ def _handles_rejection(literal: Node) -> bool:
     call = arguments.parent if arguments and arguments.type == "arguments" else None
     callee = call.child_by_field_name("function") if call else None
     position = {"catch": 0, "then": 1}.get(text(child(callee, "property")) if callee else "")
-    return arguments is not None and arguments.named_children.index(literal) == position
+    if arguments is None or position is None or position >= arguments.named_child_count:
+        return False
+    return arguments.named_child(position) == literal
 
 
 JAVASCRIPT = Language(
@@ -117,7 +116,7 @@ JAVASCRIPT = Language(
         "pair": _property,
         "assignment_expression": _assignment,
     },
-    nests=rb"=>|function|class|\)\s*[:{]",
+    opening=rb"\{|=>",
     literals=_LITERALS,
     labels={"pair": "key", "assignment_expression": "left", "export_statement": "default"},
     calls={"call_expression": "function", "new_expression": "constructor"},

@@ -61,7 +61,7 @@ KOTLIN = Language(
         "type_alias": named("type", "type"),
         "property_declaration": _property,
     },
-    nests=rb"\{",
+    opening=rb"\{|fun",
     literals=_LITERALS,
     calls={"call_expression": ""},
     scope="owner",

@@ -71,11 +71,13 @@ class Language:
     extensions: tuple[str, ...]
     # The grammar's module, and its function.
     grammar: tuple[str, str]
+    # Text that only confuses the grammar, which reads blanks in its place.
+    noise: bytes = b""
 
     # The outline. The keys of each mapping are node types.
     definitions: Mapping[str, Reader]
-    # A function or value whose text lacks this pattern holds no other definition, and is not searched.
-    nests: bytes = b""
+    # Inside a function or a value, a node whose text lacks this pattern holds no definition.
+    opening: bytes = rb"\{"
     literals: Collection[str] = ()
     # The fields that name a literal's context: what it is assigned to, and what it is passed to.
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -83,8 +85,8 @@ class Language:
     # Which owner ripwire hashes into a key. With "self", a type is its own.
     scope: Literal["none", "owner", "self"] = "none"
     visibility: Callable[[Definition, Place], Visibility]
-    # From the root: top-level names whose visibility is set away from their definitions.
-    exports: Callable[[Node], Callable[[str], Visibility]] | None = None
+    # From the root and its text: top-level names whose visibility is set away from their definitions.
+    exports: Callable[[Node, bytes], Callable[[str], Visibility]] | None = None
     # The node type of a `private:` or its like.
     section: str = ""
     # Nothing on a path with this pattern is public.

@@ -24,7 +24,8 @@ STRINGS = frozenset(
 _MODIFIERS = frozenset(
     {"modifier", "visibility_modifier", "accessibility_modifier", "storage_class_specifier"}
 )
-_WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
+_WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "type_assertion"})
+_BESIDE_A_VALUE = COMMENTS | {"type_arguments"}
 
 
 def text(node: Node | None) -> str:
@@ -75,7 +76,7 @@ def bound(name: Node, value: Node | None, span: Node, literals: Collection[str])
     """A name that is given a value: a function if the value is a function literal."""
     inner = value
     while inner and inner.type in _WRAPPERS:
-        inner = inner.named_child(0)
+        inner = next((each for each in inner.named_children if each.type not in _BESIDE_A_VALUE), None)
     if inner and inner.type in literals:
         return Definition("function", text(name), name, span, inner)
     return Definition("value", text(name), name, span, value or name)

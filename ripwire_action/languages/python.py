@@ -12,6 +12,9 @@ from ripwire_action.model.symbols import Visibility
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# Room for a docstring, `...` and a comment. A larger body is spared the search for decorators.
+_STUB_NODES = 12
+
 
 def _assignment(node: Node) -> Sequence[Definition]:
     name = node.child_by_field_name("left")
@@ -23,7 +26,7 @@ def _assignment(node: Node) -> Sequence[Definition]:
 def _body(function: Node) -> Node | None:
     """The `...` under `@overload` is no body."""
     body = function.child_by_field_name("body")
-    if body and body.end_byte - body.start_byte <= len("pass") and (parent := function.parent):
+    if body and body.descendant_count <= _STUB_NODES and (parent := function.parent):
         decorators = (text(each) for each in parent.children if each.type == "decorator")
         if any(decorator.endswith("overload") for decorator in decorators):
             return None
@@ -47,7 +50,7 @@ PYTHON = Language(
         "class_definition": named("type"),
         "assignment": _assignment,
     },
-    nests=rb"def\s|class\s|lambda",
+    opening=rb"def|class|lambda",
     literals=("lambda",),
     labels={"pair": "key", "keyword_argument": "name", "assignment": "left"},
     calls={"call": "function"},

@@ -63,7 +63,7 @@ RUBY = Language(
         "singleton_class": _singleton_class,
         "assignment": _constant,
     },
-    nests=rb"def\s|do\b|\{",
+    opening=rb"def|do|\{",
     literals=("do_block", "block"),
     labels={"pair": "key", "assignment": "left"},
     calls={"call": "method"},

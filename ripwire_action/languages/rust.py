@@ -13,6 +13,8 @@ from ripwire_action.model.symbols import Visibility
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# Comment lines among them included. Each step back costs the length of the run.
+_MAX_ATTRIBUTES = 40
 _TEST = r"#\[\s*((\w+::)*(\w*test|bench|test_case)\b|cfg\(\s*(all\(\s*)?test\b)"
 
 
@@ -25,11 +27,13 @@ def _impl(node: Node) -> Sequence[Definition]:
 
 
 def _attributes(item: Node) -> list[str]:
-    found = []
-    before = item.prev_named_sibling
-    while before and (before.type == "attribute_item" or before.type in COMMENTS):
-        found.append(text(before))
-        before = before.prev_named_sibling
+    found: list[str] = []
+    before = item
+    while len(found) < _MAX_ATTRIBUTES and (sibling := before.prev_named_sibling):
+        if sibling.type != "attribute_item" and sibling.type not in COMMENTS:
+            break
+        found.append(text(sibling))
+        before = sibling
     return found
 
 
@@ -64,7 +68,7 @@ RUST = Language(
         ),
         **dict.fromkeys(("const_item", "static_item", "macro_definition"), named("value")),
     },
-    nests=rb"fn\s|(?:[(=,]|move)\s*\|",
+    opening=rb"fn\s|\|",
     literals=("closure_expression",),
     labels={"field_initializer": "field"},
     calls={"call_expression": "function"},

@@ -80,7 +80,6 @@ SWIFT = Language(
         "typealias_declaration": named("type"),
         "property_declaration": _property,
     },
-    nests=rb"\{",
     literals=("lambda_literal",),
     calls={"call_expression": ""},
     visibility=_visibility,

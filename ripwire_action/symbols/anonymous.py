@@ -50,7 +50,8 @@ def _call_name(language: Language, call: Node, literal: Node) -> str:
     # Of a chain of calls only the last link counts, so that the links can be reordered.
     link = re.sub(r"\s+", "", text(callee.children[0] if _holds_arguments(call) else callee)[-_MAX_NAME:])
     title = _title(call)
-    return re.split(r"[^\w$.:]", link)[-1].lstrip(".") + (f'("{title}")' if title else "()")
+    name = re.split(r"[^\w$.:]", link)[-1].lstrip(".")
+    return f'{name}("{title}")' if title else name and f"{name}()"
 
 
 def _holds_arguments(call: Node) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages.language import Language
 from ripwire_action.model.symbols import Cost, Count
@@ -49,8 +49,9 @@ def kinds(language: Language) -> set[str]:
 def count(language: Language, marks: Sequence[Landmark]) -> tuple[Count, Count]:
     """Complexity, and nesting. The costs of nesting are the levels of the first deepest place."""
     seen = {**_BRANCHES, **language.branches}
-    ours = _Score({**seen, **language.missed_branches}, {**_CLAUSES, **language.missed_clauses}, marks)
-    theirs = _Score(seen, _CLAUSES, marks)
+    all_branches = {**seen, **language.missed_branches}
+    ours = _Score(_Rules(all_branches, {**_CLAUSES, **language.missed_clauses}, ("operator", "op")), marks)
+    theirs = _Score(_Rules(seen, _CLAUSES, ("operator",)), marks)
     their_depth = min(max(len(theirs.deepest), theirs.keyword_depth), _RIPWIRE_MAX_NESTING)
     return (
         Count(ours.total, theirs.total, tuple(ours.costs)),
@@ -58,11 +59,16 @@ def count(language: Language, marks: Sequence[Landmark]) -> tuple[Count, Count]:
     )
 
 
+class _Rules(NamedTuple):
+    branches: Mapping[str, str]
+    clauses: Mapping[str, str]
+    # Swift's grammar alone says "op".
+    operator_fields: tuple[str, ...]
+
+
 class _Score:
-    def __init__(
-        self, branches: Mapping[str, str], clauses: Mapping[str, str], marks: Sequence[Landmark]
-    ) -> None:
-        self.branches, self.clauses = branches, clauses
+    def __init__(self, rules: _Rules, marks: Sequence[Landmark]) -> None:
+        self.branches, self.clauses, self.operator_fields = rules
         self.costs: list[Cost] = []
         self.deepest: list[Cost] = []
         # ripwire takes Python's keyword `lambda` for a second closure inside the first.
@@ -100,8 +106,8 @@ class _Score:
             self._deepen(node, _CLOSURES[kind])
             if node.children[0].type == "lambda":
                 self.keyword_depth = max(self.keyword_depth, len(self._ends) + 1)
-        elif kind in _BOOLEANS and (operator := _operator(node)):
-            outer = _operator(mark.parent)
+        elif kind in _BOOLEANS and (operator := self._operator(node)):
+            outer = self._operator(mark.parent)
             if not outer or outer.type != operator.type:
                 self.costs.append(Cost(first_line(operator), 1, operator.type))
 
@@ -116,7 +122,6 @@ class _Score:
         self.costs.append(Cost(line, 1 + depth, f"{name}, nested {depth} deep" if depth else name))
         self._deepen(mark.node, name)
 
-
-def _operator(node: Node) -> Node | None:
-    operator = node.child_by_field_name("operator") or node.child_by_field_name("op")
-    return operator if operator and operator.type in _OPERATORS else None
+    def _operator(self, node: Node) -> Node | None:
+        operators = filter(None, map(node.child_by_field_name, self.operator_fields))
+        return next((each for each in operators if each.type in _OPERATORS), None)

@@ -79,6 +79,7 @@ def _reason_lines(function: Function, marks: Sequence[Landmark]) -> set[int]:
     lines: set[int] = set()
     for comment in (mark.node for mark in marks if mark.kind in COMMENTS):
         if re.search(r"\w", re.sub(_NO_REASON, "", text(comment))):
-            before = function.data[comment.start_byte - comment.start_point[1] : comment.start_byte]
-            lines.update((first_line(comment), last_line(comment) + (not before.strip())))
+            start = comment.start_byte
+            is_alone = re.compile(rb"\s*").fullmatch(function.data, start - comment.start_point[1], start)
+            lines.update((first_line(comment), last_line(comment) + bool(is_alone)))
     return lines

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -32,6 +33,8 @@ class _Owner:
     scope: str = ""
     is_public: bool = True
     is_test: bool = False
+    # Directly in a function or a value, and not in a type.
+    in_code: bool = False
     in_function: bool = False
     in_named_function: bool = False
     section: Visibility | None = None
@@ -40,8 +43,8 @@ class _Owner:
 class _Outline:
     def __init__(self, path: str, language: Language, data: bytes, root: Node) -> None:
         self.path, self.language, self.data = path, language, data
-        self.nests = re.compile(language.nests)
-        self.exports = language.exports(root) if language.exports else None
+        self.openings = [match.start() for match in re.finditer(language.opening, data)] + [len(data)]
+        self.exports = language.exports(root, data) if language.exports else None
         self.found: list[tuple[Symbol, Definition]] = []
         is_internal = bool(language.internal_paths and re.search(language.internal_paths, path))
         self._walk(root, _Owner(is_public=not is_internal))
@@ -56,16 +59,27 @@ class _Outline:
             if kind in notable and (definitions := self._read(node, owner, depth)):
                 stack.extend(self._enter(definitions, owner, depth + 1))
             elif node.named_child_count:
-                stack.extend([(each, owner, depth + 1) for each in reversed(node.named_children)])
+                stack.extend([(each, owner, depth + 1) for each in reversed(self._children(node, owner))])
             elif kind == section and not owner.in_function:
                 owner.section = _section(node) or owner.section
+
+    def _children(self, node: Node, owner: _Owner) -> list[Node]:
+        """Inside code, only those that may hold a definition."""
+        if not owner.in_code:
+            return node.named_children
+        openings = self.openings
+        return [
+            each
+            for each in node.named_children
+            if openings[bisect_left(openings, each.start_byte)] < each.end_byte
+        ]
 
     def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
         if depth > MAX_DEFINITION_DEPTH:
             raise Unreadable(f"it has a definition nested more than {MAX_DEFINITION_DEPTH} levels deep")
         reader = self.language.definitions.get(node.type)
         definitions = reader(node) if reader else ()
-        if owner.in_function:
+        if owner.in_function or owner.in_code:
             definitions = [each for each in definitions if each.form == "type" or self._is_measured(each)]
         if definitions or owner.in_named_function or node.type not in self.language.literals:
             return definitions
@@ -84,11 +98,8 @@ class _Outline:
         """Records the definitions, and gives the nodes in them that may hold more."""
         inside: list[tuple[Node, _Owner, int]] = []
         for definition in definitions:
-            members, inner = self._add(definition, owner), definition.inner
-            is_type = definition.form in ("type", "namespace")
-            # The search starts past the keyword that opens this definition.
-            if is_type or self.nests.search(self.data, inner.start_byte + 1, inner.end_byte):
-                inside.extend((each, members, depth) for each in inner.named_children)
+            members = self._add(definition, owner)
+            inside.extend((each, members, depth) for each in self._children(definition.inner, members))
         return inside[::-1]
 
     def _add(self, definition: Definition, owner: _Owner) -> _Owner:
@@ -115,13 +126,14 @@ class _Outline:
             )
             variant = owner.definition.variant if owner.definition else ""
             self.found.append((symbol, definition._replace(variant=variant) if variant else definition))
-        is_function = form == "function"
+        is_function, is_scope = form == "function", form in ("type", "namespace")
         return _Owner(
             definition,
             (*owners, name) if name else owners,
-            name if form in ("type", "namespace") and (name or not definition.variant) else owner.scope,
+            name if is_scope and (name or not definition.variant) else owner.scope,
             visibility == "public",
             is_test,
+            not is_scope,
             owner.in_function or is_function,
             owner.in_named_function or (is_function and definition.name_node is not None),
         )

@@ -69,7 +69,7 @@ def _read(node: Node, parts: list[str], by_name: bool) -> list[Parameter]:
 def _name(node: Node) -> str:
     while inner := child(node, *_NAMES):
         node = inner
-    return " ".join(text(node).split())
+    return _compact(text(node))
 
 
 def _type(node: Node) -> str:
@@ -77,7 +77,13 @@ def _type(node: Node) -> str:
     written = node.child_by_field_name("type") or (colon.next_named_sibling if colon else None)
     # In C and C++, part of the type is written around the name.
     around = re.sub(r"[^*&]", "", text(node.child_by_field_name("declarator")))
-    return " ".join(text(written).lstrip(":").split()) + around
+    return _compact(text(written).lstrip(":| \n\t")) + around
+
+
+def _compact(source: str) -> str:
+    """The same text, however a formatter wraps it."""
+    tight = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(source.split())).replace("'", '"')
+    return re.sub(r"[,;](?=[])}>])", "", tight)
 
 
 def ripwire_count(span: Node) -> int:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TODO = r"[\s/*#!]*(TODO|FIXME)\b"
 _TRACKED = r"#\d+|://|\b[A-Z][A-Z0-9]+-\d+|(?i:\b(issue|bug|gh)[\s/-]*\d+)"
 _STUB = (
-    rb"\b(?:(?:todo|unimplemented)!|TODO\(|throw new (?:\w+\.)?NotImplementedException"
+    rb"\b(?:(?:todo|unimplemented)!|(?<!\.)TODO\(|throw new (?:\w+\.)?NotImplementedException"
     rb"|(?:raise|throw|panic|fatalError)\b[^\n]{0,80}?[\"'`][^\n]{0,80}?(?i:not (?:yet )?implemented))[^\n]*"
 )
 # Such a message marks a method that is left to subclasses.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from functools import cache
 from importlib import import_module
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     import tree_sitter
 
 MAX_SOURCE_MIB = 4
-MAX_PARSE_SECONDS = 5
+MAX_PARSE_SECONDS = 3
+# From 384 levels on, Python's grammar can write past a buffer and crash the process.
+MAX_INDENTS = 300
 # `Node.text` reads through the same callback as the parser, so each read must be cheap.
 _CHUNK = 2048
 
@@ -46,6 +49,10 @@ def _grammar(language: Language) -> tree_sitter.Language:
 def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
     from tree_sitter import Parser
 
+    if language.indented_block and len(set(re.findall(rb"\n[ \t]*", data))) > MAX_INDENTS:
+        raise Unreadable(f"it has more than {MAX_INDENTS} levels of indentation")
+    if language.noise:
+        data = re.sub(language.noise, lambda match: b" " * len(match[0]), data)
     deadline = time.monotonic() + MAX_PARSE_SECONDS
     cpu_deadline = time.thread_time() + MAX_PARSE_SECONDS
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,22 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SILENT = COMMENTS | {"line_continuation"}
-_CLOSERS = (b")", b"]", b"}", b">", b"|", b"")
+_CLOSERS = (b")", b"]", b"}", b">", b"|")
 _END_OF_BLOCK = b"\n"
-# Directly in a node whose type ends so, parentheses only let an expression span lines.
-_WHOLE_EXPRESSION = ("statement", "clause", "assignment", "declarator", "pair", "argument", "arrow_function")
+# A formatter adds and removes the brackets of these nodes, or of these in such a parent. A shape drops them,
+_OPTIONAL_BRACKETS = {
+    *("parenthesized_expression", "parenthesized_type", "with_clause"),
+    *(("arrow_function", "formal_parameters"), ("closure_expression", "block"), ("match_arm", "block")),
+}
+# and puts its own around every tuple and operation, so that grouping still tells.
+_TUPLES = {"tuple", "tuple_pattern", "expression_list", "pattern_list"}
+_OPERATIONS = {
+    *("binary_expression", "binary_operator", "boolean_operator", "comparison_operator", "binary"),
+    *("unary_expression", "unary_operator", "not_operator", "unary", "await", "await_expression"),
+    *("conditional_expression", "ternary_expression", "conditional", "assignment_expression"),
+    *("additive_expression", "multiplicative_expression", "conjunction_expression", "disjunction_expression"),
+    *("as_expression", "cast_expression", "type_cast_expression", "pointer_expression", "closure_expression"),
+}
 
 
 def is_docstring(node: Node) -> bool:
@@ -25,59 +37,67 @@ def is_docstring(node: Node) -> bool:
 
 
 def raw(language: Language, data: bytes, root: Node) -> list[bytes]:
-    tokens = (data[node.start_byte : node.end_byte] for node, _ in _leaves(language, root, _children) if node)
-    return [token for token in tokens if token.strip()]
+    return [token for token, _ in _tokens(language, data, root, canonical=False) if token.strip()]
 
 
 def shape(language: Language, data: bytes, definition: Definition) -> tuple[bytes, ...]:
     tokens: list[bytes] = []
-    for node, kind in _leaves(language, definition.span, _significant_children):
+    for token, node in _tokens(language, data, definition.span, canonical=True):
         if node is None:
-            tokens.append(_END_OF_BLOCK)
-        elif kind in STRINGS:
-            tokens.append(data[node.start_byte : node.end_byte].replace(b"'", b'"'))
-        elif node != definition.name_node and not (kind == ";" and language.optional_semicolons):
+            tokens.append(token)
+        elif node.type in STRINGS:
+            tokens.append(token.replace(b"'", b'"').replace(b'\\"', b'"'))
+        elif node != definition.name_node and not (token == b";" and language.optional_semicolons):
             # Text in JSX is wrapped like code.
-            tokens.extend(data[node.start_byte : node.end_byte].split())
+            tokens.extend(token.split())
     own_call = (definition.name.encode(), b"(")
     return tuple(
         token
-        for token, following in zip_longest(tokens, tokens[1:], fillvalue=b"")
+        for token, following in zip_longest(tokens, tokens[1:])
         if not (token == b"," and following in _CLOSERS) and (token, following) != own_call
     )
 
 
-def _children(node: Node, parent_kind: str) -> list[Node]:
-    return node.children
-
-
-def _significant_children(node: Node, parent_kind: str) -> list[Node]:
-    """Without the parentheses that a formatter adds and removes."""
-    children = node.children
-    if node.type == "parenthesized_expression":
-        is_optional = parent_kind.endswith(_WHOLE_EXPRESSION) or children[1].type.startswith("jsx")
-    else:
-        is_optional = parent_kind == "arrow_function" and node.type == "formal_parameters"
-    return children[1:-1] if is_optional else children
-
-
-def _leaves(
-    language: Language, root: Node, children_of: Callable[[Node, str], list[Node]]
-) -> Iterator[tuple[Node | None, str]]:
-    """Each token's node and type. None stands for the end of an indented block."""
-    stack = [("", iter([root]))]
+def _tokens(
+    language: Language, data: bytes, root: Node, *, canonical: bool
+) -> Iterator[tuple[bytes, Node | None]]:
+    """Each token, with its node if it is written in the source."""
+    stack: list[tuple[str, Iterator[Node | bytes]]] = [("", iter([root]))]
     while stack:
-        parent_kind, children = stack[-1]
-        for node in children:
-            kind = node.type
-            if kind in _SILENT or (language.docstrings and is_docstring(node)):
-                continue
-            if kind in STRINGS or not node.child_count:
-                yield node, kind
-            else:
-                stack.append((kind, iter(children_of(node, parent_kind))))
-                break
-        else:
+        parent_kind, parts = stack[-1]
+        part = next(parts, None)
+        if part is None:
             stack.pop()
-            if parent_kind and parent_kind == language.indented_block:
-                yield None, parent_kind
+        elif isinstance(part, bytes):
+            yield part, None
+        elif (kind := part.type) in _SILENT or (language.docstrings and is_docstring(part)):
+            continue
+        elif kind in STRINGS or not part.child_count:
+            yield data[part.start_byte : part.end_byte], part
+        else:
+            stack.append(
+                (kind, iter(_canonical(language, part, parent_kind) if canonical else part.children))
+            )
+
+
+def _canonical(language: Language, node: Node, parent_kind: str) -> Sequence[Node | bytes]:
+    kind, children = node.type, node.children
+    if kind == language.indented_block:
+        return [*children, _END_OF_BLOCK]
+    if kind in _OPERATIONS:
+        return [b"(", *children, b")"]
+    if kind in _TUPLES:
+        return (
+            [b"(", *_bare(children), b")"] if any(each.type == "," for each in children) else _bare(children)
+        )
+    if kind in _OPTIONAL_BRACKETS or (parent_kind, kind) in _OPTIONAL_BRACKETS or kind == "match_arm":
+        return _bare(children)
+    if kind == "import_from_statement":
+        return _bare([each for each in children if each.type not in ("(", ")")])
+    return children[1:] if kind == "union_type" and children[0].type == "|" else children
+
+
+def _bare(children: list[Node]) -> list[Node]:
+    """Without brackets around them, or a comma after the last."""
+    inner = children[1:-1] if children[0].type in ("(", "{") else children
+    return inner[:-1] if inner and inner[-1].type == "," else inner
