@@ -86,7 +86,7 @@ def _measure(change: Change) -> Iterator[Measure]:
         successors = surface.successors(before)
         if public := [each for each in successors if each.visibility == "public"]:
             measure = _changed(change, before, pair.head if pair.head in public else public[0], public)
-        elif surface.is_re_exported(before) or _is_override(before):
+        elif surface.is_re_exported(before) or _has_stand_in(change.base, before):
             continue
         else:
             measure = _gone(change, before, successors[0] if successors else pair.head)
@@ -104,9 +104,13 @@ def _may_have_changed(before: Symbol, pair: Pair) -> bool:
     return (before.path, before.owners, before.name) != (after.path, after.owners, after.name)
 
 
-def _is_override(symbol: Symbol) -> bool:
-    """Without it, callers reach the method that it overrode."""
-    return symbol.form == "function" and bool(symbol.owners and re.search(_CALLS_OVERRIDDEN, symbol.source))
+def _has_stand_in(base: Codebase, symbol: Symbol) -> bool:
+    """Without it, callers reach the method that it overrode, or the default constructor."""
+    if symbol.form != "function" or not symbol.owners:
+        return False
+    if symbol.name in ("constructor", "__construct", "__init__", "initialize", symbol.owners[-1]):
+        return all(each.name == "self" for each in _parameters(base, symbol))
+    return re.search(_CALLS_OVERRIDDEN, symbol.source) is not None
 
 
 def _gone(change: Change, before: Symbol, after: Symbol | None) -> Measure:

@@ -96,6 +96,10 @@ class Counted:
         if now.value < was.value:
             return measure
         growth = Growth(was.costs, now.costs, lines_of(change.base, before), lines_of(change.head, symbol))
+        if before and donor:
+            measure = replace(
+                measure, detail=f"Its code comes from `{before.full_name}`, which had {was.value}."
+            )
         return _explained(measure, self.blame(growth), growth.head_lines)
 
     def _count_at_base(self, change: Change, symbol: Symbol | None) -> Count:
@@ -107,7 +111,8 @@ def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
     if grew <= 0:
         return None
     saved = sum(cost.amount for cost in blame.costs) - grew
-    remarks = [f"Other edits took off {saved}."] if saved > 0 else []
+    remarks = [measure.detail] if measure.detail else []
+    remarks += [f"Other edits took off {saved}."] if saved > 0 else []
     remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
     causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
     return replace(measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout)

@@ -18,18 +18,19 @@ def why_broken(language: str, before: Sequence[Parameter], after: Sequence[Param
     names = {each.name for each in before}
     by_name = {each.name: each for each in new}
     unmatched = dict.fromkeys(new)
+    reasons: list[str | None] = []
     for place, parameter in enumerate(old):
         successor = by_name.get(parameter.name)
         in_place = new[place] if place < len(new) and not new[place].keyword_only else None
         if successor is None and not parameter.keyword_only and in_place and in_place.name not in names:
             successor = in_place
-        if why := _why_changed(language, parameter, successor, in_place, takes_rest):
-            return why
+        reasons.append(_why_changed(language, parameter, successor, in_place, takes_rest))
         if successor:
             unmatched.pop(successor, None)
     if len(old) < len(before) and not takes_rest:
-        return "it no longer takes any number of arguments"
-    return next((f"`{each.name}` is new, and required" for each in unmatched if not each.optional), None)
+        reasons.append("it no longer takes any number of arguments")
+    required = [f"`{each.name}` is new, and required" for each in unmatched if not each.optional]
+    return next(filter(None, (*required, *reasons)), None)
 
 
 def _why_changed(

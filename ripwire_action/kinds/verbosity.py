@@ -18,7 +18,7 @@ def _blame(growth: Growth) -> Blame:
     old = origins(before, after) if before else {}
     runs = [list(run) for is_old, run in groupby(after, old.__contains__) if not is_old]
     costs = [
-        Cost(run[0], len(run), f"lines {run[0]} to {run[-1]}" if run[1:] else "one line")
+        Cost(run[0], len(run), "lines from here" if run[1:] else "line")
         for run in sorted(runs, key=lambda run: -len(run))
     ]
     return Blame(costs, layout=len(old) - len(set(old.values())))

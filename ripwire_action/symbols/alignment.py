@@ -38,23 +38,33 @@ def _worded(lines: Lines) -> Lines:
 
 
 def _by_tokens(base: Lines, head: Lines) -> dict[int, int]:
-    before = [(number, token) for number, text in base.items() for token in _TOKEN.findall(text)]
-    after = [(number, token) for number, text in head.items() for token in _TOKEN.findall(text)]
-    matched: dict[int, list[tuple[int, str]]] = {number: [] for number in head}
-    for i, j in _common([token for _, token in before], [token for _, token in after]):
-        matched[after[j][0]].append(before[i])
-    weights = Counter(number for number, token in after if token not in _FILLER)
+    """A line comes from the base line of its first old token, if most of its tokens are old."""
+    before, after = _tokens(base), _tokens(head)
+    old = {j: i for i, j in _common([token for _, token in before], [token for _, token in after])}
+    # One token put in the place of another, as by a rename, is no new code.
+    bounded = {-1: -1, **old, len(after): len(before)}
+    old |= {j + 1: i + 1 for j, i in bounded.items() if bounded.get(j + 2) == i + 2}
+    first: dict[int, int] = {}
+    balance: Counter[int] = Counter()
+    for j, (number, token) in enumerate(after):
+        if j in old:
+            first.setdefault(number, before[old[j]][0])
+        if token not in _FILLER:
+            balance[number] += 1 if j in old else -1
     found: dict[int, int] = {}
     previous = None
-    for number, matches in matched.items():
-        if matches and 2 * sum(token not in _FILLER for _, token in matches) >= weights[number] + bool(
-            weights[number]
-        ):
-            found[number] = matches[0][0]
-        elif not weights[number] and previous is not None:
+    for number in head:
+        if number not in balance:
+            previous = first.get(number, previous)
+        else:
+            previous = first[number] if balance[number] > 0 else None
+        if previous is not None:
             found[number] = previous
-        previous = found.get(number)
     return found
+
+
+def _tokens(lines: Lines) -> list[tuple[int, str]]:
+    return [(number, token) for number, text in lines.items() for token in _TOKEN.findall(text)]
 
 
 def _common(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ from ripwire_action.model.findings import Measure
 from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
 from ripwire_action.symbols.alignment import Lines, kept_lines
-from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.extraction import find_extractions
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
@@ -108,4 +108,4 @@ def lines_of(codebase: Codebase, symbol: Symbol | None) -> Lines:
 
 
 def _measurable(symbol: Symbol | None) -> Symbol | None:
-    return symbol if symbol and symbol.form == "function" and symbol.has_body else None
+    return symbol if symbol and is_measured(symbol) else None

@@ -9,6 +9,10 @@ from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import Roles
 
 
+def is_measured(symbol: Symbol) -> bool:
+    return symbol.form == "function" and symbol.has_body
+
+
 class Codebase:
     def __init__(self, tree: Tree, roles: Roles) -> None:
         self.tree = tree

@@ -1,5 +1,6 @@
 """Finds the new functions whose code was taken out of an existing one."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ripwire_action.model.symbols import Pair, Symbol
@@ -14,7 +15,7 @@ _INHERITED = 0.6
 def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> dict[Symbol, Pair]:
     """For each such function, the pair that it was taken from."""
     new = [pair.head for pair in pairs if pair.head and not pair.base]
-    donors = {pair.base: pair for pair in pairs if pair.base}
+    donors = {pair.base: pair for pair in pairs if pair.base and _lost_lines(pair.base, pair.head)}
     if not new or not donors:
         return {}
     had = {symbol: _runs(base, symbol) for symbol in donors}
@@ -30,6 +31,10 @@ def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> d
                 found[symbol] = donors[donor]
                 break
     return found
+
+
+def _lost_lines(before: Symbol, after: Symbol | None) -> bool:
+    return after is None or bool(Counter(before.source.split(b"\n")) - Counter(after.source.split(b"\n")))
 
 
 def _runs(codebase: Codebase, symbol: Symbol | None) -> Runs:

@@ -1,84 +1,146 @@
 """Sets aside what cannot be compared, because one side of it could not be parsed, and names it."""
 
 import re
-from collections.abc import Sequence
+import sys
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ripwire_action.model.repository import FileChange
 from ripwire_action.model.symbols import Pair, Skipped, Symbol
-from ripwire_action.symbols.codebase import Codebase
-from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.codebase import Codebase, is_measured
 
 # A gap in a grammar costs a few tokens. An error that takes in more lines has swallowed code.
 _HARMLESS_LINES = 3
+_NAMES_SHOWN = 5
+
+
+class _Version:
+    """One side of a changed file, and what the parser could not make of it."""
+
+    def __init__(self, codebase: Codebase, path: str | None) -> None:
+        self.path = path
+        self.file = codebase.file(path) if path else None
+        self.skipped = codebase.skipped(path) if path else None
+        self.errors = self.file.error_lines if self.file else ()
+        self.lines = self.file.lines if self.file and self.errors else []
+
+    @cached_property
+    def _error_words(self) -> set[str]:
+        spans = (self.lines[error.start - 1 : error.stop - 1] for error in self.errors)
+        return {word for lines in spans for word in re.findall(r"\w+", " ".join(lines))}
+
+    @cached_property
+    def _stray_lines(self) -> set[str]:
+        """Those that open no symbol."""
+        openings = {symbol.line for symbol in self.file.symbols} if self.file else set()
+        return {line.strip() for number, line in enumerate(self.lines, 1) if number not in openings}
+
+    @cached_property
+    def _openings(self) -> list[int]:
+        """The first line of each function, and then the end of the file."""
+        symbols = self.file.symbols if self.file else ()
+        return [*sorted(symbol.line for symbol in symbols if is_measured(symbol)), sys.maxsize]
+
+    @cached_property
+    def garbled(self) -> set[int]:
+        return {number for error in self.errors if len(error) > _HARMLESS_LINES for number in error}
+
+    def hides(self, symbol: Symbol, home: "_Version") -> bool:
+        """Whether this side may well hold a symbol of the other, though the parser found none."""
+        if not self.errors or not home.file:
+            return self.skipped is not None
+        opening = home.file.lines[symbol.line - 1].strip()
+        if symbol.name in self._error_words and symbol.name not in home._error_words:
+            return True
+        return symbol.name in opening and opening in self._stray_lines
+
+    def garbles(self, symbol: Symbol) -> bool:
+        if not self.file or not self.file.is_broken(symbol):
+            return False
+        return not self.garbled.isdisjoint(range(symbol.line, symbol.end_line + 1))
+
+    def touches(self, symbol: Symbol | None) -> bool:
+        return symbol is not None and any(
+            error.start <= symbol.end_line and error.stop > symbol.line for error in self.errors
+        )
+
+    def cuts_short(self, symbol: Symbol, earlier: Symbol) -> bool:
+        """Whether an error ended the function early, and left its last lines in no function."""
+        if not self.errors:
+            return False
+        gap = range(symbol.end_line + 1, self._openings[bisect_right(self._openings, symbol.end_line)])
+        if not any(error.start < gap.stop and error.stop > symbol.line for error in self.errors):
+            return False
+        strays = ("".join(self.lines[e.start - 1 : e.start]) for e in self.errors if e.start in gap)
+        dropped = _statements(earlier.source.decode()) - _statements(symbol.source.decode())
+        after = _statements("\n".join(self.lines[gap.start - 1 : gap.stop - 1]))
+        return bool(dropped & after) or any(re.fullmatch(r"\s*(}|end\b)\W*", line) for line in strays)
+
+
+def _statements(text: str) -> set[str]:
+    return set(re.findall(r"(?m)^\s*(\w.*)", text))
 
 
 def set_aside(
     base: Codebase, head: Codebase, files: Sequence[FileChange], pairs: Sequence[Pair]
 ) -> tuple[list[Pair], list[Skipped]]:
     """The pairs that can be trusted, and what became of the rest."""
-    head_paths = {file.base: file.head for file in files if file.base and file.head}
-    base_paths = {after: before for before, after in head_paths.items()}
-    kept: list[Pair] = []
-    lost: dict[str, list[Symbol]] = {file.head: [] for file in files if file.head}
-    skipped: list[Skipped] = []
+    sides = {file: (_Version(base, file.base), _Version(head, file.head)) for file in files}
+    by_base, by_head = {file.base: file for file in files}, {file.head: file for file in files}
+    lost: dict[FileChange, list[Pair]] = defaultdict(list)
+    trusted: dict[FileChange, list[Pair]] = defaultdict(list)
     for pair in pairs:
-        if pair.base and not pair.head and _hides(head, head_paths.get(pair.base.path), pair.base):
-            lost[head_paths[pair.base.path]].append(pair.base)
-        elif pair.head and not pair.base and _hides(base, base_paths.get(pair.head.path), pair.head):
-            skipped += _unknown_before(pair.head)
-        elif (
-            pair.base
-            and pair.head
-            and pair.edited
-            and _is_garbled(head, pair.head) > _is_garbled(base, pair.base)
-        ):
-            lost[pair.head.path].append(pair.base)
-        else:
-            kept.append(pair)
-    for path, symbols in lost.items():
-        skipped += _unknown_now(base, head, path, symbols)
-    return kept, skipped
+        homes = [by_base[pair.base.path]] if pair.base else []
+        homes += [by_head[pair.head.path]] if pair.head else []
+        is_lost = _is_lost(pair, sides[homes[0]][0], sides[homes[-1]][1])
+        (lost if is_lost else trusted)[homes[-1]].append(pair)
+    skipped = [each for file in files for each in _account(base, *sides[file], lost[file], trusted[file])]
+    return [pair for file in files for pair in trusted[file]], skipped
 
 
-def _hides(codebase: Codebase, path: str | None, symbol: Symbol) -> bool:
-    """Whether the file may well hold this symbol, though the parser found none."""
-    if path is None:
-        return False
-    file = codebase.file(path)
-    if file is None:
-        return codebase.skipped(path) is not None
-    if not file.error_lines:
-        return False
-    name = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
-    opening = symbol.source.partition(b"\n")[0]
-    return opening in file.data or any(name.search(line) for line in _error_text(file))
+def _is_lost(pair: Pair, before: _Version, after: _Version) -> bool:
+    if pair.base and pair.head:
+        if not pair.edited or not is_measured(pair.head):
+            return False
+        was_whole = not (before.garbles(pair.base) or before.cuts_short(pair.base, pair.base))
+        return was_whole and (after.garbles(pair.head) or after.cuts_short(pair.head, pair.base))
+    if pair.base:
+        return after.hides(pair.base, before)
+    return pair.head is not None and before.hides(pair.head, after)
 
 
-def _error_text(file: SourceFile) -> list[str]:
-    return [line for lines in file.error_lines for line in file.lines[lines.start - 1 : lines.stop - 1]]
+def _account(
+    base: Codebase, before: _Version, after: _Version, lost: Sequence[Pair], trusted: Sequence[Pair]
+) -> Iterator[Skipped]:
+    if after.path is None:
+        return
+    now = _functions([pair.base for pair in lost])
+    changed = [symbol for symbol in now if not after.file or symbol.source not in after.file.data]
+    # Where an error has lost code, the numbers of an edited function that it touches may be too low.
+    doubtful = _functions([pair.base for pair in trusted if pair.edited and after.touches(pair.head)])
+    needs_review = any(not base.role(symbol) for symbol in (*changed, *doubtful))
+    if after.skipped:
+        yield Skipped(after.path, after.skipped.why, needs_review)
+    elif now:
+        yield Skipped(
+            after.path, f"a syntax error keeps {_names(changed or now)} from being measured", needs_review
+        )
+    elif after.garbled and not before.garbled:
+        yield Skipped(
+            after.path, f"a syntax error at line {min(after.garbled)} hides some of its code", needs_review
+        )
+    if earlier := _functions([pair.head for pair in lost if not pair.base]):
+        yield Skipped(
+            after.path, f"{_names(earlier)} could not be measured at base, and so cannot be compared"
+        )
 
 
-def _is_garbled(codebase: Codebase, symbol: Symbol) -> bool:
-    file = codebase.file_of(symbol)
-    return symbol.form == "function" and any(
-        len(lines) > _HARMLESS_LINES and lines.start <= symbol.end_line + 1 and lines.stop > symbol.line
-        for lines in file.error_lines
-    )
+def _functions(symbols: Sequence[Symbol | None]) -> list[Symbol]:
+    return [symbol for symbol in symbols if symbol and is_measured(symbol)]
 
 
-def _unknown_before(symbol: Symbol) -> list[Skipped]:
-    why = f"`{symbol.full_name}` could not be measured at base, so there is nothing to compare it with"
-    return [Skipped(symbol.path, why)] if symbol.has_body and symbol.form == "function" else []
-
-
-def _unknown_now(base: Codebase, head: Codebase, path: str, lost: Sequence[Symbol]) -> list[Skipped]:
-    functions = [symbol for symbol in lost if symbol.form == "function" and symbol.has_body]
-    file = head.file(path)
-    changed = [symbol for symbol in functions if not file or symbol.source not in file.data]
-    needs_review = any(not base.role(symbol) for symbol in changed)
-    if whole := head.skipped(path):
-        return [Skipped(path, whole.why, needs_review)]
-    if not file or not functions:
-        return []
-    names = ", ".join(f"`{symbol.full_name}`" for symbol in (changed or functions)[:5])
-    return [Skipped(path, f"a syntax error keeps {names} from being measured", needs_review)]
+def _names(symbols: Sequence[Symbol]) -> str:
+    names = ", ".join(f"`{symbol.full_name}`" for symbol in symbols[:_NAMES_SHOWN])
+    return f"{names} and {len(symbols) - _NAMES_SHOWN} more" if symbols[_NAMES_SHOWN:] else names

@@ -4,10 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import is_measured
 from ripwire_action.symbols.likeness import Index, Likeness, Runs, runs_of
 from ripwire_action.symbols.parse import SourceFile
 
 Key = Callable[[Symbol], Hashable | None]
+Place = tuple[str, tuple[str, ...]]
+
+
+def place(symbol: Symbol) -> Place:
+    return symbol.path, symbol.owners
+
+
+def functions(symbols: Iterable[Symbol]) -> list[Symbol]:
+    return list(filter(is_measured, symbols))
 
 
 class Matching:

@@ -1,0 +1,110 @@
+"""Pairs the symbols whose full name changed: those that were renamed, or moved to another owner or file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import is_measured
+from ripwire_action.symbols.likeness import Likeness
+from ripwire_action.symbols.matching import Matching, Place, functions, place
+
+# With fewer tokens in common than this, unrelated functions are often alike.
+_DISTINCTIVE = 12
+
+
+def join_moved(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
+    """Pair functions that changed their name, their owner or their file."""
+    bases, heads = functions(bases), functions(heads)
+
+    def same_name(symbol: Symbol) -> Hashable:
+        return matching.family(symbol), symbol.name, matching.shape(symbol)
+
+    def same_place(symbol: Symbol) -> Hashable:
+        return place(symbol), matching.shape(symbol)
+
+    def same_code(symbol: Symbol) -> Hashable:
+        distinctive = len(matching.shape(symbol)) >= _DISTINCTIVE
+        return (matching.family(symbol), matching.shape(symbol)) if distinctive else None
+
+    def same_but_for_names(symbol: Symbol) -> Hashable:
+        distinctive = len(matching.runs(symbol)) >= 2 * _DISTINCTIVE
+        return (matching.family(symbol), _numbered(matching.shape(symbol))) if distinctive else None
+
+    def score(base: Symbol, head: Symbol, likeness: Likeness) -> float:
+        return _score(base, head, likeness) if matching.family(base) == matching.family(head) else 0
+
+    matching.join_equal(bases, heads, lambda symbol: (symbol.owners, same_name(symbol)))
+    for key in (same_name, same_place, same_code):
+        matching.join_equal(bases, heads, key)
+    for group in matching.groups(bases, heads, lambda symbol: symbol.name):
+        matching.join_alike(*group, score)
+    matching.join_alike(bases, heads, score)
+    matching.join_equal(bases, heads, same_but_for_names)
+
+
+def _score(base: Symbol, head: Symbol, likeness: Likeness) -> float:
+    """Above 0 if `head` is `base` after an edit. The less else they share, the more code they must."""
+    same_name, same_place = base.name == head.name, place(base) == place(head)
+    if likeness.shared < (_DISTINCTIVE // 2 if same_name or same_place else _DISTINCTIVE):
+        return 0
+    needed = 0.5 if same_name or same_place else 0.6
+    # A large function holds most runs of a small one by chance.
+    comparable = same_name or (likeness.overall >= 0.25 and likeness.shared >= _DISTINCTIVE)
+    grown = comparable and likeness.kept >= needed + 0.2
+    if likeness.overall < needed and not grown:
+        return 0
+    return likeness.overall + 0.1 * same_place + 0.1 * (base.owners == head.owners)
+
+
+def _numbered(shape: Sequence[bytes]) -> tuple[bytes | int, ...]:
+    """The tokens with each word numbered by first use, which renaming variables leaves as it is."""
+    numbers: dict[bytes, int] = {}
+    return tuple(
+        numbers.setdefault(token, len(numbers)) if token.replace(b"_", b"").isalnum() else token
+        for token in shape
+    )
+
+
+def join_between_neighbours(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
+    """A function too small to be known by its code is known by its code and its position together."""
+    follows: dict[Symbol, Symbol | None] = {}
+    for symbols in (bases, heads):
+        last = None
+        for symbol in symbols:
+            follows[symbol] = last
+            if symbol in matching.partner:
+                last = symbol if symbols is heads else matching.partner[symbol]
+    for group in matching.groups(bases, heads, lambda symbol: (symbol.owners, follows[symbol])):
+        matching.join_alike(*group, lambda _base, _head, likeness: likeness.kept * (likeness.kept >= 0.6))
+
+
+def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
+    """Where a whole class or file went elsewhere, pair it and its members by name, however they changed."""
+    if not matching.free(bases) or not matching.free(heads):
+        return
+    remaining = set(map(place, heads))
+    votes: dict[Place, Counter[Place]] = defaultdict(Counter)
+    for base in bases:
+        if base in matching.partner and place(base) not in remaining:
+            votes[place(base)][place(matching.partner[base])] += 1
+    went = {old: counts.most_common(1)[0][0] for old, counts in votes.items()}
+    at_base = set(bases)
+
+    def member(symbol: Symbol) -> Hashable:
+        return symbol.form, symbol.name, went.get(place(symbol)) if symbol in at_base else place(symbol)
+
+    def owner(symbol: Symbol) -> Hashable:
+        inside = symbol.path, (*symbol.owners, symbol.name)
+        return None if symbol.form != "type" else went.get(inside) if symbol in at_base else inside
+
+    matching.join_closest(bases, heads, member)
+    matching.join_equal(bases, heads, owner)
+
+
+def join_moved_names(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
+    """A type, a value or a declaration has no code to compare, and is known by its name alone."""
+
+    def name(symbol: Symbol) -> Hashable:
+        return None if is_measured(symbol) else (matching.family(symbol), symbol.form, symbol.full_name)
+
+    matching.join_equal(bases, heads, name)

@@ -1,0 +1,118 @@
+import pytest
+
+from tests.changes import POLICY, found, logic
+
+TOTAL, RATE = logic("total", "cart", 3), logic("rate", "tax", 9)
+
+
+def details(repo, base, head):
+    return [(each.symbol.full_name, each.detail) for each in found(repo, base, head, "api-surface")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "why"),
+    [
+        ("a", "a, b", "`b` is new, and required"),
+        ("a, b", "a", "`b` is gone"),
+        ("a, b=1", "a, b", "`b` is now required"),
+        ("a, b", "b, a", "`a` has moved"),
+        ("a, b", "a, c", "`b` is now `c`"),
+        ("a, b=1", "a, *, b=1", "`b` can now be passed only by name"),
+        ("a, *rest", "a", "it no longer takes any number of arguments"),
+        ("a", "a, b=1", None),
+        ("a, b", "a, b=1", None),
+        ("a, b", "a, *rest", None),
+        ("*, a, b", "*, b, a", None),
+        ("a: int", "a: float", None),
+    ],
+)
+def test_a_signature_breaks_only_if_an_old_call_may_not_fit(repo, before, after, why):
+    base, head = ({"a.py": f"def total({each}):\n    return 0\n"} for each in (before, after))
+    assert details(repo, base, head) == ([("total", f"Existing calls may break: {why}.")] if why else [])
+
+
+# A file, a public function in it, and one that is not.
+LANGUAGES = {
+    "a.py": ("{}x = 1\n", "def total(): return 1\n", "def _total(): return 1\n"),
+    "a.js": ("{}export const x = 1\n", "export function total() {}\n", "function total() {}\n"),
+    "a.ts": ("export class A {{ {} }}\n", "total() {}", "private total() {}"),
+    "a.go": ("package a\n{}", "func Total() {}\n", "func total() {}\n"),
+    "a.rs": ("{}struct A;\n", "pub fn total() {}\n", "pub(crate) fn total() {}\n"),
+    "A.java": ("public class A {{ {} }}\n", "public void total() {}", "void total() {}"),
+    "A.kt": ("{}val x = 1\n", "fun total() {}\n", "private fun total() {}\n"),
+    "A.cs": ("public class A {{ {} }}\n", "public void Total() {}", "void Total() {}"),
+    "a.hpp": ("class A {{ {} }};\n", "public: int total();", "private: int total();"),
+    "a.rb": ("class A\n{}end\n", "def total; end\n", "private\ndef total; end\n"),
+    "a.php": ("<?php class A {{ {} }}\n", "public function total() {}", "private function total() {}"),
+    "a.swift": ("{}let x = 1\n", "public func total() {}\n", "func total() {}\n"),
+}
+
+
+@pytest.mark.parametrize("path", LANGUAGES)
+def test_a_removed_function_is_reported_only_if_it_was_public(repo, path):
+    frame, public, hidden = LANGUAGES[path]
+    base = {f"public/{path}": frame.format(public), f"hidden/{path}": frame.format(hidden)}
+    [finding] = found(repo, base, dict.fromkeys(base, frame.format("")), "api-surface")
+    assert (finding.symbol.path, finding.symbol.name.lower()) == (f"public/{path}", "total")
+    assert (finding.was, finding.now, finding.state, finding.causes[0].deleted) == (0, 0, "advisory", True)
+
+
+@pytest.mark.parametrize(
+    ("head", "detail"),
+    [
+        ({"p/a.py": RATE + TOTAL.replace("total", "amount")}, "It was public, and is now `amount`."),
+        ({"p/a.py": RATE + TOTAL.replace("total", "amount") + "total = amount\n"}, None),
+        ({"p/a.py": RATE, "p/b.py": TOTAL}, None),
+        ({"p/a.py": RATE, "q/b.py": TOTAL}, "It was public, and has moved to `q/b.py`."),
+        ({"p/a.py": "from q.b import (\n    total,\n)\n" + RATE, "q/b.py": TOTAL}, None),
+        ({"p/a.py": "from elsewhere import total\n" + RATE}, None),
+        ({"p/a.py": RATE, "p/c.py": logic("total", "fee", 2)}, "It was public, and is gone."),
+    ],
+    ids=["renamed", "aliased", "in its package", "out of it", "re-exported", "imported", "a namesake stays"],
+)
+def test_a_name_is_gone_only_if_callers_cannot_reach_it(repo, head, detail):
+    base = {"p/a.py": RATE + TOTAL, "p/c.py": logic("total", "fee", 1)}
+    assert details(repo, base, head) == ([("total", detail)] if detail else [])
+
+
+def test_in_c_the_header_says_what_is_public(repo):
+    base = {"a.h": "int total(void);\n", "a.c": "int rate(void) { return 1; }\n"}
+    assert details(repo, base, dict.fromkeys(base, "\n")) == [("total", "It was public, and is gone.")]
+
+
+def test_a_removed_type_speaks_for_its_members(repo):
+    base = {"a.py": RATE + "class Cart:\n" + logic("total", "cart", 1, "    ")}
+    assert details(repo, base, {"a.py": RATE}) == [("Cart", "It was public, and is gone.")]
+
+
+@pytest.mark.parametrize(
+    ("member", "gone"),
+    [
+        ("constructor() { this.n = 1 }", False),
+        ("constructor(n) { this.n = n }", True),
+        ("add(n) { super.add(n) }", False),
+        ("add(n) { this.n += n }", True),
+    ],
+)
+def test_a_member_that_has_a_stand_in_is_not_missed(repo, member, gone):
+    base, head = ({"a.ts": f"export class A extends B {{ {each} }}\n"} for each in (member, ""))
+    assert len(details(repo, base, head)) == gone
+
+
+@pytest.mark.parametrize(("kept", "count"), [("public void add(int a) {}", 0), ("", 1)])
+def test_an_overload_that_still_fits_keeps_the_surface(repo, kept, count):
+    base = {"A.java": "public class A { public void add(int a) {} }\n"}
+    head = {"A.java": f"public class A {{ public void add(int a, int b) {{}} {kept} }}\n"}
+    assert len(details(repo, base, head)) == count
+
+
+@pytest.mark.parametrize(("after", "count"), [("b any", 0), ("a string", 1)])
+def test_in_go_a_type_matters_and_a_name_does_not(repo, after, count):
+    base, head = ({"a.go": f"package a\nfunc Add({each}) {{}}\n"} for each in ("a interface{}", after))
+    assert len(details(repo, base, head)) == count
+
+
+def test_it_gates_when_the_policy_says_so_and_its_size_is_the_parameter_count(repo):
+    base = {"a.py": TOTAL, POLICY: "kinds: {api-surface: {mode: gate}}\n"}
+    [finding] = found(repo, base, {"a.py": TOTAL.replace("(cart):", "(cart, tax):")}, "api-surface")
+    assert (finding.was, finding.now, finding.state) == (1, 2, "gating")

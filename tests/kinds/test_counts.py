@@ -1,0 +1,137 @@
+import pytest
+
+from tests.changes import brief, found, logic
+
+
+def nested(depth):
+    levels = "".join(f"{'    ' * (n + 1)}if cart.ready_{n}:\n" for n in range(depth))
+    return f"def total(cart):\n{levels}{'    ' * (depth + 1)}return cart\n"
+
+
+def taking(count):
+    return "def total(\n" + "".join(f"    p{n},\n" for n in range(count)) + "):\n    return 0\n"
+
+
+def long(lines, step="    step_{0}(cart, {0})\n"):
+    return "def total(cart):\n" + "".join(step.format(n) for n in range(lines - 1))
+
+
+SOURCES = {
+    "complexity": lambda size: logic("total", "cart", size),
+    "nesting": nested,
+    "params": taking,
+    "verbosity": long,
+}
+NEW = None
+DEFAULTS = {
+    "complexity": {
+        None: [(5, 15), (30, 20), (NEW, 15)],
+        "advisory": [(16, 19), (20, 24), (60, 69), (NEW, 16), (NEW, 29)],
+        "gating": [(15, 16), (0, 16), (16, 20), (60, 70), (NEW, 30)],
+    },
+    "nesting": {None: [(1, 4), (7, 6)], "advisory": [(NEW, 9)], "gating": [(4, 5), (6, 7)]},
+    "params": {None: [(0, 5), (8, 7)], "advisory": [(5, 6), (8, 9), (NEW, 9)], "gating": [(4, 6), (7, 9)]},
+    "verbosity": {
+        None: [(10, 60), (90, 80)],
+        "advisory": [(60, 61), (80, 99), (NEW, 61), (NEW, 239)],
+        "gating": [(48, 61), (80, 100), (NEW, 240)],
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "was", "now", "state"),
+    [
+        (kind, *sizes, state)
+        for kind, states in DEFAULTS.items()
+        for state in states
+        for sizes in states[state]
+    ],
+)
+def test_the_defaults(repo, kind, was, now, state):
+    base = "x = 1\n" if was is NEW else SOURCES[kind](was)
+    findings = found(repo, {"a.py": base}, {"a.py": SOURCES[kind](now)}, kind)
+    assert brief(findings) == ([("a.py", "total", was or 0, now, state)] if state else [])
+    for finding in findings:
+        assert finding.origin == ("new-symbol" if was is NEW else "preexisting")
+        assert sum(cause.amount for cause in finding.causes) == now - (was or 0)
+
+
+def causes(repo, before, after, kind):
+    [finding] = found(repo, {"a.py": before}, {"a.py": after}, kind)
+    return [(cause.text.strip(), cause.amount) for cause in finding.causes], finding.detail
+
+
+def test_an_edited_condition_costs_only_what_it_gained(repo):
+    before = logic("total", "cart", 15)
+    after = before.replace("cart.cart_3:", "cart.cart_3 and due:").replace("cart.cart_5:", "cart.renamed:")
+    assert causes(repo, before, after, "complexity") == ([("if cart.cart_3 and due:", 1)], "")
+
+
+def test_a_wrapping_branch_comes_before_the_lines_that_it_deepened(repo):
+    before = logic("total", "cart", 14) + "    if paid:\n        ship()\n"
+    after = logic("total", "cart", 14) + "    for box in cart:\n        if paid:\n            ship()\n"
+    assert causes(repo, before, after, "complexity") == ([("for box in cart:", 1), ("if paid:", 1)], "")
+
+
+def test_what_was_taken_off_makes_the_causes_add_up(repo):
+    before = logic("total", "cart", 15)
+    after = logic("total", "cart", 14) + "    while due:\n        if late:\n            pay()\n"
+    assert causes(repo, before, after, "complexity") == (
+        [("if late:", 2), ("while due:", 1)],
+        "Other edits took off 1.",
+    )
+
+
+def test_nesting_blames_the_added_level_and_not_the_deepest(repo):
+    after = nested(5).replace("if cart.ready_0:", "for box in boxes:")
+    before = nested(4)
+    for n in (3, 2, 1, 0):
+        before = before.replace(f"ready_{n}", f"ready_{n + 1}")
+    assert causes(repo, before, after, "nesting") == ([("for box in boxes:", 1)], "")
+
+
+def test_params_blames_the_added_parameters(repo):
+    after = taking(4).replace("    p1,\n", "    due,\n    late,\n    p1,\n")
+    assert causes(repo, taking(4), after, "params") == ([("due,", 1), ("late,", 1)], "")
+
+
+WRAPPED = "    step_{0}(\n        cart,\n        {0},\n    )\n"
+
+
+def test_a_reformat_with_a_small_edit_is_no_growth(repo):
+    after = long(50, WRAPPED).replace("step_7(", "other(")
+    assert found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity") == []
+
+
+@pytest.mark.parametrize(("added", "state"), [(2, "advisory"), (13, "gating")])
+def test_lines_added_with_a_reformat_are_judged_alone(repo, added, state):
+    after = long(50, WRAPPED) + "    more()\n" * added
+    [finding] = found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity")
+    assert (finding.now, finding.state) == (197 + added, state)
+    assert [(cause.line, cause.amount) for cause in finding.causes] == [(198, added)]
+
+
+@pytest.mark.parametrize(
+    ("inner", "outer", "gating"),
+    [
+        ((14, 20), (0, 0), ["outer.inner"]),
+        ((2, 8), (10, 10), ["outer"]),
+        ((14, 20), (0, 9), ["outer", "outer.inner"]),
+    ],
+    ids=["the inner one gates", "only the sum does", "each has grown"],
+)
+def test_growth_in_a_nested_function_gates_once(repo, inner, outer, gating):
+    base, head = (
+        {"a.py": logic("outer", "tax", o) + logic("inner", "cart", i, "    ")}
+        for i, o in zip(inner, outer, strict=True)
+    )
+    findings = found(repo, base, head, "complexity")
+    assert [each.symbol.full_name for each in findings if each.state == "gating"] == gating
+
+
+def test_an_extracted_helper_with_many_parameters_is_new(repo):
+    helper = logic("_part", "cart", 9).replace("(cart):", "(cart, a, b, c, d, e, f):")
+    head = {"a.py": "def total(cart):\n    return _part(cart, *cart.rest)\n" + helper}
+    findings = found(repo, {"a.py": logic("total", "cart", 9)}, head, "params")
+    assert brief(findings) == [("a.py", "_part", 0, 7, "advisory")]

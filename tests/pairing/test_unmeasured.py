@@ -1,0 +1,76 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.changes import brief, logic, report_of
+
+TOTAL = logic("total", "cart", 5)
+GO = "package a\n\nfunc Total(n int) int {\n\tif n > 1 {\n\t\tn++\n\t}\n\tn = step(n)\n\treturn n\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "base", "head"),
+    [
+        ("a.py", TOTAL, logic("total", "cart", 30).encode("utf-16")),
+        ("a.py", TOTAL, (TOTAL + "#" * (5 << 20)).encode()),
+        ("a.py", TOTAL, logic("total", "cart", 30).replace("def total(cart):", "def total cart")),
+        ("a.go", GO, GO.replace("if n > 1 {", "if n > 2")),
+    ],
+    ids=["UTF-16", "too large", "opening lost", "ended early"],
+)
+def test_a_function_that_can_no_longer_be_measured_awaits_review(repo, path, base, head):
+    report = report_of(repo, {path: base}, {path: head})
+    assert [(each.path, each.needs_review) for each in report.skipped] == [(path, True)]
+    assert (report.verdict, list(report.findings)) == ("pending", [])
+
+
+@pytest.mark.parametrize("base", [{"tests/a.py": TOTAL}, {"other.py": TOTAL}], ids=["a test", "a new file"])
+def test_what_would_not_have_gated_is_only_named(repo, base):
+    path = "tests/a.py" if "tests/a.py" in base else "a.py"
+    report = report_of(repo, base, {path: TOTAL.encode("utf-16")})
+    assert ([each.path for each in report.skipped], report.verdict) == ([path], "pass")
+
+
+def test_mending_a_file_does_not_make_its_functions_new(repo):
+    source = logic("total", "cart", 40)
+    report = report_of(repo, {"a.py": source.encode("utf-16")}, {"a.py": source})
+    assert ([each.path for each in report.skipped], report.verdict) == (["a.py"], "pass")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda text: text + "\nx = = 1\n", lambda text: text.replace("def total(", "def total[T = int](")],
+    ids=["an error beside it", "a gap in the grammar"],
+)
+@pytest.mark.parametrize(("size", "verdict"), [(6, "pass"), (20, "fail")])
+def test_a_function_is_measured_around_a_small_error(repo, spoil, size, verdict):
+    report = report_of(repo, {"a.py": TOTAL}, {"a.py": spoil(logic("total", "cart", size))})
+    assert (report.verdict, list(report.skipped)) == (verdict, [])
+    assert brief(report.findings) == [("a.py", "total", 5, 20, "gating")] * (verdict == "fail")
+
+
+def test_a_function_removed_from_a_file_with_an_error_is_simply_gone(repo):
+    rest = "class B:\n    def run(self):\n        return 2\nx = = 1\n"
+    report = report_of(
+        repo, {"a.py": "class A:\n    def run(self):\n        return 1\n" + rest}, {"a.py": rest}
+    )
+    assert list(report.skipped) == []
+
+
+def test_a_function_may_move_into_a_file_with_an_error(repo):
+    base = {"a.py": TOTAL, "b.py": "x = = 1\n"}
+    head = {"a.py": "y = 2\n", "b.py": logic("total", "cart", 20) + "x = = 1\n"}
+    assert brief(report_of(repo, base, head).findings) == [("b.py", "total", 5, 20, "gating")]
+
+
+@pytest.mark.parametrize(("path", "loads"), [("README.md", False), ("a.py", True)])
+def test_a_grammar_is_loaded_only_if_a_source_file_changed(repo, path, loads):
+    repo.change({"a.py": TOTAL, "README.md": "one\n"}, {path: "two\n"})
+    program = (
+        "import sys; from ripwire_action.cli.main import main;"
+        f"main(['check', '--repo', {str(repo.path)!r}, '--base', 'main']);"
+        "print('tree_sitter' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == str(loads)
