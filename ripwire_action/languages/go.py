@@ -64,7 +64,7 @@ GO = Language(
     calls={"call_expression": "function"},
     scope="owner",
     visibility=_visibility,
-    internal_paths=r"(^|/)(internal|cmd)/",
+    internal_paths=r"(^|/)internal/|^cmd/",
     missed_branches={
         "expression_switch_statement": "switch",
         "type_switch_statement": "switch",

@@ -128,14 +128,15 @@ class _Outline:
             self.found.append((symbol, definition._replace(variant=variant) if variant else definition))
         is_function, is_scope = form == "function", form in ("type", "namespace")
         return _Owner(
-            definition,
-            (*owners, name) if name else owners,
-            name if is_scope and (name or not definition.variant) else owner.scope,
-            visibility == "public",
-            is_test,
-            not is_scope,
-            owner.in_function or is_function,
-            owner.in_named_function or (is_function and definition.name_node is not None),
+            definition=definition,
+            names=(*owners, name) if name else owners,
+            # Ruby's `class << self` has no name, and its members keep the class as their scope.
+            scope=name if is_scope and (name or not definition.variant) else owner.scope,
+            is_public=visibility == "public",
+            is_test=is_test,
+            in_code=not is_scope,
+            in_function=owner.in_function or is_function,
+            in_named_function=owner.in_named_function or (is_function and definition.name_node is not None),
         )
 
     def _scope(self, definition: Definition, owner: _Owner) -> str:

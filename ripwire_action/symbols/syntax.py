@@ -39,7 +39,7 @@ def normalise(data: bytes) -> bytes:
 
 
 @cache
-def _grammar(language: Language) -> tree_sitter.Language:
+def grammar_of(language: Language) -> tree_sitter.Language:
     import tree_sitter
 
     module, function = language.grammar
@@ -62,7 +62,7 @@ def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
 
     try:
         # Progress is reported only when the source comes from a callback.
-        tree = Parser(_grammar(language)).parse(
+        tree = Parser(grammar_of(language)).parse(
             lambda offset, point: data[offset : offset + _CHUNK], progress_callback=is_late
         )
     except ValueError:
