@@ -73,7 +73,8 @@ def comment(written):
 
 def thread_box(pull, thread):
     comments = "".join(map(comment, thread.comments))
-    return f'<div class="box"><header>{html.escape(thread.path)}</header>{diff_above(pull, thread)}{comments}</div>'
+    header = f"<header>{html.escape(thread.path)}</header>"
+    return f'<div class="box">{header}{diff_above(pull, thread)}{comments}</div>'
 
 
 def draw(name, *boxes):
@@ -100,7 +101,7 @@ def draw(name, *boxes):
         image = Image.open(shot).convert("RGBA")
         image = image.crop(image.getbbox())
     flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    flat.quantize(256, Image.Quantize.MAXCOVERAGE).save(ROOT / "docs/images" / name, optimize=True)
+    flat.quantize().save(ROOT / "docs/images" / name, optimize=True)
 
 
 def real_change(hub, commit):

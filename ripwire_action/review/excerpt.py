@@ -1,13 +1,15 @@
 """The changed lines that cost the most, laid out as a small diff."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ripwire_action.model.findings import Cause, Finding
 from ripwire_action.review import wording
 from ripwire_action.review.escape import clip, terminal
 
 _MOST_ROWS = 6
-_WIDEST = 60
+# What a review comment shows without scrolling, and the least of it that is left for the source.
+_WIDTH = 92
+_SOURCE_WIDTH = 46
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ def rows(finding: Finding) -> list[Row]:
     causes = sorted(_ranked(finding)[:_MOST_ROWS], key=lambda cause: (cause.path, cause.line))
     sources = [cause.text.expandtabs(2).rstrip() for cause in causes]
     margin = min((len(text) - len(text.lstrip()) for text in sources if text), default=0)
-    texts = [clip(terminal(text[margin:]), _WIDEST) for text in sources]
+    room = _WIDTH - max((len(_cost(cause)) for cause in causes), default=0)
+    texts = [clip(terminal(text[margin:]), room) for text in sources]
     places = [_place(finding, cause) for cause in causes]
     return [
         Row(cause.deleted, place.rjust(max(map(len, places))), text.ljust(max(map(len, texts))), _cost(cause))
@@ -38,8 +41,9 @@ def rows(finding: Finding) -> list[Row]:
 
 def diff(finding: Finding) -> str:
     """With no line numbers, so that a push which only shifts the lines changes nothing."""
-    lines = [f"{row.sign} {row.text}   {row.cost}".rstrip() for row in rows(finding)]
-    return "\n".join([*lines, f"  {rest(finding)}"]).rstrip()
+    lines = [f"{row.sign} {row.text}  ← {row.cost}" for row in rows(finding)]
+    block = [line.ljust(max(map(len, lines))) for line in lines]
+    return "\n".join([*block, f"  {left}"] if (left := rest(finding)) else block)
 
 
 def rest(finding: Finding) -> str:
@@ -52,7 +56,16 @@ def rest(finding: Finding) -> str:
 
 
 def _ranked(finding: Finding) -> list[Cause]:
-    return sorted(finding.causes, key=lambda cause: -cause.amount)
+    """One cause for each line, the costliest first."""
+    by_line: dict[tuple[str, int, bool], list[Cause]] = {}
+    for cause in finding.causes:
+        by_line.setdefault((cause.path, cause.line, cause.deleted), []).append(cause)
+    return sorted(map(_joined, by_line.values()), key=lambda cause: -cause.amount)
+
+
+def _joined(causes: list[Cause]) -> Cause:
+    why = ", ".join(dict.fromkeys(cause.why for cause in causes))
+    return replace(causes[0], amount=sum(cause.amount for cause in causes), why=why)
 
 
 def _place(finding: Finding, cause: Cause) -> str:
@@ -60,4 +73,5 @@ def _place(finding: Finding, cause: Cause) -> str:
 
 
 def _cost(cause: Cause) -> str:
-    return clip(terminal(f"{cause.amount:+} {cause.why}" if cause.amount else cause.why), _WIDEST)
+    cost = f"{cause.amount:+} {cause.why}" if cause.amount else cause.why
+    return clip(terminal(cost), _WIDTH - _SOURCE_WIDTH)

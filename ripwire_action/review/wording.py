@@ -10,7 +10,12 @@ _STALE = {
     "finding-gone": "its finding is gone",
     "foreign-scope": "it was written for another part of the repository",
 }
-_STATES = {"gating": "Gates", "advisory": "Advisory", "proposed": "Proposed", "accepted": "Accepted"}
+_STATES = {
+    "gating": "This gates the merge",
+    "advisory": "This does not gate",
+    "proposed": "Proposed",
+    "accepted": "Accepted",
+}
 _NOTE_FLAGS = {
     "current": "",
     "changed": "The code has changed since this was written.",
@@ -24,10 +29,12 @@ def count(number: int, noun: str) -> str:
 
 
 def size(finding: Finding) -> str:
-    """Such as "12 → 23". Empty for a kind that is there or not, and has no size."""
-    if not finding.now:
+    """Such as "12 → 23". Empty where the numbers would tell a reader nothing."""
+    if finding.now in (0, finding.was):
         return ""
-    return f"{finding.was} → {finding.now}" if finding.was else str(finding.now)
+    grew = finding.was or (finding.before and not finding.original)
+    said = f"{finding.was} → {finding.now}" if grew else str(finding.now)
+    return f"{said} tokens" if finding.original else said
 
 
 def sentence(clause: str) -> str:

@@ -10,6 +10,7 @@ import pytest
 
 from ripwire_action.review.annotations import annotations
 from ripwire_action.review.formats import render
+from tests.repo import branchy
 from tests.review.examples import everything, finding, report, symbol
 
 SARIF_SCHEMA = (
@@ -45,6 +46,23 @@ def test_the_json_holds_its_fixed_fields_with_paths_from_the_root():
     }
     assert {name: {key: document[name][0][key] for key in first} for name, first in fixed.items()} == fixed
     assert (document["schema"], document["verdict"], len(document["stale"])) == (1, "fail", 1)
+
+
+def test_the_manual_names_every_field_of_the_json():
+    def keys(value):
+        if isinstance(value, dict):
+            return {*value, *keys(list(value.values()))}
+        return {key for one in value for key in keys(one)} if isinstance(value, list) else set()
+
+    manual = (Path(__file__).parents[2] / "docs/report.md").read_text("utf-8")
+    assert keys(json.loads(render(everything(), "json"))) <= set(re.findall(r"`(\w+)`", manual))
+
+
+def test_check_writes_sarif_for_a_real_change(repo, cli):
+    repo.change({"a.py": branchy("route", 3)}, {"a.py": branchy("route", 20)})
+    result = cli("check", "--base", "main", "--format", "sarif")
+    assert result.code == 1
+    assert [found["ruleId"] for found in result.json["runs"][0]["results"]] == ["complexity"]
 
 
 def test_text_and_json_do_not_pay_for_jinja():

@@ -8,7 +8,8 @@ from ripwire_action.model.symbols import Skipped
 from ripwire_action.model.writes import EditComment, PostReview, SetResolved
 from ripwire_action.review import markers
 from ripwire_action.review.plan import plan_threads
-from tests.review.examples import PATCH, PATH, Pull, finding, note, report, snapshot, symbol
+from tests.fake_github import FakeGitHub
+from tests.review.examples import PATCH, PATH, ROW, Pull, finding, note, report, snapshot, symbol
 
 
 def places(report, *files):
@@ -71,6 +72,50 @@ def test_a_note_stands_beside_the_change_to_what_it_is_on(shown, place):
 
 def test_a_note_is_not_put_on_a_change_to_its_neighbour():
     assert places(report(notes=(note(symbol=symbol(line=63, end_line=70), lines=()),))) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "title"),
+    [
+        ({"was": 0, "now": 1}, "**complexity 0 → 1** in `Cart.total`\n"),
+        ({"was": 0, "now": 31, "before": None}, "**complexity 31** in"),
+        ({"kind": "duplication", "was": 0, "now": 92, "original": symbol()}, "**duplication 92 tokens** in"),
+        ({"kind": "api-surface", "was": 2, "now": 2}, "**api-surface** in"),
+        ({"symbol": symbol(path="lib.py")}, "in `Cart.total` (`lib.py`)"),
+    ],
+)
+def test_a_title_gives_only_the_numbers_and_the_file_that_tell_something(fields, title):
+    pull = Pull()
+    pull.review(report(finding(**fields)))
+    assert title in pull.bodies[0]
+
+
+def test_costs_on_one_line_are_one_row_and_rows_left_out_are_summed():
+    causes = [Cause(PATH, 43, "def f(a, b):", 3, name) for name in ("a", "b")]
+    causes += [Cause(PATH, 50 + n, "if x:", 2, "if") for n in range(8)]
+    pull = Pull()
+    pull.review(report(finding(causes=tuple(causes))))
+    assert pull.bodies[0].count("def f(a, b):  ← +6 a, b") == pull.bodies[0].count("def f") == 1
+    assert "and 3 more lines (+6)" in pull.bodies[0]
+
+
+def test_a_finding_past_its_row_recalls_the_reason():
+    pull = Pull()
+    pull.review(report(finding(now=24, limit=ROW)))
+    assert "> Accepted up to 23: The tax rules are this tangled." in pull.bodies[0]
+
+
+def test_github_takes_a_thread_on_a_deleted_line_of_an_odd_path_under_the_root(tmp_path):
+    path, helper = "app/@stranger `a|b`.py", "def _tidy(x):\n    return x.strip()\n"
+    with FakeGitHub(tmp_path) as hub:
+        before = "from lib import _tidy\ndef pay(a):\n    return _tidy(a)\n"
+        hub.commit({".github/ripwire.yml": "root: app\n", "app/lib.py": helper, path: before})
+        pull = hub.open({path: "def pay(a):\n    return a\n"})
+        pull.run()
+        [thread] = pull.threads
+        assert (thread.path, thread.anchor.side) == (path, "LEFT")
+        assert "**dead-code** in `_tidy` (`app/lib.py`)" in thread.body
+        assert not pull.run().writes
 
 
 def test_a_note_is_flagged_only_once_its_code_has_changed():

@@ -58,7 +58,7 @@ def _title(report: Report, finding: Finding) -> Line:
     place = f"{report.in_repository(symbol.path)}:{symbol.line}"
     said = f"{symbol.full_name}: {wording.headline(finding)}"
     line = _entry(finding.state, _COLOURS[finding.state], place, said)
-    return [*line, ("", finding.detail and f"({finding.detail})"), (DIM, f"[{finding.id}]")]
+    return [*line, ("", finding.detail and f"({finding.detail.rstrip('.')})"), (DIM, f"[{finding.id}]")]
 
 
 def _gating(report: Report, finding: Finding) -> Iterator[Line]:
@@ -73,7 +73,7 @@ def _gating(report: Report, finding: Finding) -> Iterator[Line]:
             *_more(row.place, DIM),
             (RED if row.deleted else GREEN, row.sign),
             ("", row.text),
-            (YELLOW, row.cost),
+            (YELLOW, f" ← {row.cost}"),
         ]
     if rest := excerpt.rest(finding):
         yield _more(rest, DIM)
