@@ -64,7 +64,7 @@ def withheld(note: Note) -> Note:
 
 
 def _quarantine(note: Note) -> str | None:
-    rest = "\t".join((note.target, note.date, note.sha, note.branch))
+    rest = " ".join((note.target, note.date, note.sha, note.branch))
     return screen(note.text, is_note=True) or screen(rest, is_note=True)
 
 

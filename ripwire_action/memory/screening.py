@@ -22,8 +22,8 @@ def screen(text: str, *, is_note: bool = False) -> str | None:
     if not text.isascii():
         if hides_text(text):
             return HIDDEN
-        # Full-width and mathematical letters read as plain ones. The cue search takes only UTF-8.
-        text = unicodedata.normalize("NFKC", text).encode(errors="replace").decode()
+        # In short runs, because ordering a long run of combining marks takes quadratic time.
+        text = re.sub("[^\0-\x7f]{1,32}", _plain_letters, text)
     text = text.replace("*", "")
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
@@ -31,6 +31,11 @@ def screen(text: str, *, is_note: bool = False) -> str | None:
         if re.search(rule.pattern, text):
             return rule.why
     return None
+
+
+def _plain_letters(run: re.Match[str]) -> str:
+    """Full-width and mathematical letters read as plain ones. The cue search takes only UTF-8."""
+    return unicodedata.normalize("NFKC", run[0]).encode(errors="replace").decode()
 
 
 @cache

@@ -7,10 +7,12 @@ from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.roles import read_roles
 
 DEFINING = {
-    "a.py": "\ufeffLIMIT = 1\r\nRATE: int = 2\r\nclass Cart:\r\n    size = 3\r\n    async def größe(self): pass\r\n",
+    "a.py": "\ufeffLIMIT = 1\r\nRATE: int = 2\r\nclass Cart:\r\n"
+    "    size = 3\r\n    async def größe(self): pass\r\n",
     "a.go": "package a\nconst (\n\tFirst = iota\n\tSecond\n)\nvar Low, High int\ntype Card struct{}\n"
     "type Payer interface{ Pay() }\nfunc (c Card) Charge() {}\nfunc Each[T any]() {}\n",
-    "a.rs": "pub struct Till;\nstatic mut OPEN: u8 = 0;\nmod shop { pub fn ring() {} }\ntrait Sell { fn sell(); }\n",
+    "a.rs": "pub struct Till;\nstatic mut OPEN: u8 = 0;\nmod shop { pub fn ring() {} }\n"
+    "trait Sell { fn sell(); }\n",
     "a.ts": "export const fetcher = () => 1\nclass Store { #own() {} get size2() { return 1 } }\n"
     "exports.helper = function () {}\ntype Id = string\nfunction* walk() {}\n",
     "a.rb": "class Shelf\n  def self.empty?\n  end\nend\n",

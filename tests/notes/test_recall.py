@@ -113,6 +113,14 @@ def test_each_note_is_aged_from_its_own_commit(repo, cli):
     ] * 5
 
 
+@pytest.mark.parametrize("date", ["2020-01-01", "2024-01-01", "2999-01-01", "0001-01-01", "undated"])
+def test_a_wrong_date_does_not_hide_that_the_code_changed(repo, cli, date):
+    first = f"{TOTAL}\t{date}\tMind this.\n".encode()
+    repo.commit({"cart.py": CART, NOTES: first}, date="2020-01-01T12:00:00Z")
+    repo.commit({"cart.py": edited(1), NOTES: first + b"# tidied\n"}, date="2025-01-01T12:00:00Z")
+    assert states(cli("notes", "--format", "json").json) == [(TOTAL, "changed")]
+
+
 def test_a_note_newer_than_the_branch_is_judged_on_the_base_tip(repo, check):
     repo.change({"cart.py": CART}, {"cart.py": CART.replace("sum", "max")})
     repo.git("checkout", "-q", "main")
