@@ -1,0 +1,3 @@
+from ripwire_action.cli.main import script
+
+raise SystemExit(script())
