@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from ripwire_action.kinds.idioms import are_variants, excuse, is_idiom, is_test_case
+from ripwire_action.kinds.idioms import are_other_tables, are_variants, excuse, is_idiom, is_test_case
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.scan.bodies import MIN_TOKENS, Body, resemblance, similarity
@@ -23,6 +23,7 @@ _KIN = 0.80
 
 
 class _Match(NamedTuple):
+    serious: bool
     existed: bool
     alike: float
     original: Body
@@ -80,35 +81,36 @@ class Copies:
     def _best(self, body: Body, search: Lookalikes, roles: Sequence[str | None]) -> _Match | None:
         matches: list[_Match] = []
         for path in dict.fromkeys([body.symbol.path, *search.files_for(body)]):
-            file = self._change.head.file(path)
-            if file is None or self._change.base.roles.of_file(path, file.data) not in roles:
-                continue
-            symbols = (
-                each for each in search.functions_for(body, file) if "test" in roles or not each.is_test
-            )
-            for original in map(self._head, symbols):
-                if alike := resemblance(body, original):
-                    if self._were_kin(body, original):
-                        return None
-                    matches.extend(self._match(body, original, alike))
-            # Its own file is looked at first because it is parsed, not because it is the likeliest.
+            for original in self._originals(body, search, path, roles):
+                if self._were_kin(body, original):
+                    return None
+                matches.extend(self._match(body, original))
+            # Its own file comes first because it is parsed, not because it is the likeliest.
             if path != body.symbol.path and any(match.existed for match in matches):
                 break
-        return max(matches, key=lambda match: (match.existed, match.alike), default=None)
+        return max(matches, key=lambda match: (match.serious, match.existed, match.alike), default=None)
 
-    def _match(self, body: Body, original: Body, alike: float) -> Iterator[_Match]:
+    def _originals(
+        self, body: Body, search: Lookalikes, path: str, roles: Sequence[str | None]
+    ) -> list[Body]:
+        file = self._change.head.file(path)
+        if file is None or self._change.base.roles.of_file(path, file.data) not in roles:
+            return []
+        symbols = (each for each in file.symbols if "test" in roles or not each.is_test)
+        bodies = (self._head(symbol) for symbol in symbols if search.admits(body, symbol))
+        return [other for other in bodies if resemblance(body, other) and not are_other_tables(body, other)]
+
+    def _match(self, body: Body, original: Body) -> Iterator[_Match]:
         copy, symbol = body.symbol, original.symbol
+        if _nested(copy, symbol) or _nested(symbol, copy) or are_variants(copy, symbol):
+            return
         earlier = self._earlier(original)
         existed = earlier is not None and bool(similarity(earlier, original, _KIN))
         # Of two new functions, the later one is the copy.
-        is_first = existed or (symbol.path, symbol.line) < (copy.path, copy.line)
-        if (
-            is_first
-            and not _nested(copy, symbol)
-            and not _nested(symbol, copy)
-            and not are_variants(copy, symbol)
-        ):
-            yield _Match(existed, alike, original)
+        if existed or (symbol.path, symbol.line) < (copy.path, copy.line):
+            yield _Match(
+                existed and not excuse(body, original), existed, similarity(body, original), original
+            )
 
     def _earlier(self, body: Body) -> Body | None:
         """The same function at base."""
@@ -145,7 +147,7 @@ class Copies:
             kind=REUSED_HELPER if is_reused else DUPLICATION,
             origin="preexisting" if self._earlier(body) or self._earlier(original) else "new-symbol",
             now=callers if is_reused else max(body.size, original.size),
-            serious=match.existed and not excuse(body, original),
+            serious=match.serious,
             causes=(Cause(symbol.path, line, body.file.lines[line - 1], 0, "starts the copy"),),
             original=original.symbol,
             detail=f"{int(match.alike * 100 + 1e-9)}% alike",

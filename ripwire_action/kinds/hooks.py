@@ -24,7 +24,7 @@ _BY_FAMILY = {
         r"|ShouldSerialize\w+|PrintMembers|Get(Async)?Enumerator|GetAwaiter|Dispose"
     ),
     "ruby": (
-        r"initialize\w*|method_\w+|respond_to_missing\?|const_missing|inherited|included|extended|prepended"
+        r"initialize\w*|method_(missing|added|removed)|respond_to_missing\?|const_missing|inherited|included|extended|prepended"
         r"|marshal_\w+|to_\w+|coerce|each|call|(on|after|before|around)_\w+"
     ),
     "php": r"__\w+",
@@ -39,7 +39,7 @@ _INERT = (
     r"(@|#?\[)\s*(\w+\.)*(staticmethod|classmethod|(cached_)?property|(lru_)?cache|(async)?contextmanager"
     r"|overload|final|inline|cold|cfg|doc|must_use|track_caller|allow(?!.*(dead_code|unused))|Nullable"
     r"|Non[Nn]ull|NotNull|Suppress(Warnings)?(?!.*unused)|SafeVarargs|Throws|Synchronized|discardableResult"
-    r"|MainActor|available|MethodImpl|nodiscard)\b"
+    r"|CanIgnoreReturnValue|Deprecated|VisibleForTesting|MainActor|available|MethodImpl|nodiscard)\b"
 )
 _MODIFIER = rb"\b(override|virtual|operator|extern|partial|dynamic|export\s+default)\b"
 _DIRECTIVE = r"//(export |go:(linkname|wasmexport))|nolint:.*(unused|deadcode)"
@@ -57,7 +57,7 @@ def is_hook(file: SourceFile, symbol: Symbol) -> bool:
     header = file.data[node.start_byte : (file.body(symbol) or node).start_byte]
     return (
         bool(re.search(_MODIFIER, header.partition(symbol.name.encode() + b"(")[0]))
-        or any(_hands_it_over(mark) for mark in _marks(node))
+        or any(_hands_it_over(mark) for mark in marks(node))
         or _is_defined_by_macro(file, symbol, node)
         or implements(file, symbol)
         or _has_computed_name(file, symbol)
@@ -71,7 +71,7 @@ def implements(file: SourceFile, symbol: Symbol) -> bool:
     block = holder.parent if holder else None
     if (holder and holder.type == "object") or (block and block.child_by_field_name("trait")):
         return True
-    if any("Override" in text(mark) for mark in _marks(node) if mark.type not in COMMENTS):
+    if any("Override" in text(mark) for mark in marks(node) if mark.type not in COMMENTS):
         return True
     calls_base = rb"\b(super(\(.*\))?|base)\.%b\b" % re.escape(symbol.name.encode())
     return bool(re.search(rb"\bsuper\b" if symbol.language == "ruby" else calls_base, symbol.source))
@@ -100,7 +100,7 @@ def prefixes(symbol: Symbol) -> list[bytes]:
     return [name[: part.end()] for part in re.finditer(rb"[^_]_(?=.)", name)]
 
 
-def _marks(node: Node) -> Iterator[Node]:
+def marks(node: Node) -> Iterator[Node]:
     """Its decorators, attributes and annotations, and the comments above it."""
     for child in node.children:
         inside = child.children if child.type == "modifiers" else [child]

@@ -23,7 +23,8 @@ _NO_REFERENCES = (
     r"(?i)(^|/)(\.ripwire_\w+|(change(s|log)|history|news)[^/]*|[^/]*lock\.(json|yaml))$"
     r"|\.(png|jpe?g|gif|ico|webp|svg|pdf|woff2?|ttf|eot|zip|gz|jar|so|dll|mp[34]|lock|sum|map|pot?|mo)$"
 )
-_PROSE = r"(?i)\.(mdx?|rst|adoc)$"
+_ASSIGNMENT = rb"([\w\s,$]++):?=(?![=>])"
+_PROSE = r"\.(md|rst|adoc)$|(^|/)docs?/.*\.(html|txt|json)$"
 
 
 @dataclass(frozen=True)
@@ -91,14 +92,16 @@ class Suspects:
         return list(filter(None, suspects)), [name for name in left if self._may_be_a_function(name)]
 
     def _may_be_a_function(self, name: Name) -> bool:
-        assigned = rb"(?<![\w.])%b *(, *\w+ *)*:?=[^=]" % name.word
         return not name.word[:1].isdigit() and any(
             any(not each.is_prose for each in references(file, name.word))
-            and not any(
-                re.search(assigned, line) for line in self._deleted[file].values() if name.word in line
-            )
+            and not self._is_variable(file, name)
             for file in self._losers[name]
         )
+
+    def _is_variable(self, file: SourceFile, name: Name) -> bool:
+        lines = (line for line in self._deleted[file].values() if name.word in line)
+        targets = (match[1] for line in lines if (match := re.match(_ASSIGNMENT, line)))
+        return any(name.word in spaced(target).split() for target in targets)
 
     def _untouched(self) -> Iterator[_Suspect]:
         head = self._change.head
@@ -125,7 +128,9 @@ class Suspects:
         if before.name == symbol.name and Name.of(before) in self._gone:
             return
         for file in self._losers.get(Name.of(before), ()):
-            if reaches(self._change.base, file.path, before):
+            if reaches(self._change.base, file.path, before) and (
+                file.path == before.path or not self._is_variable(file, Name.of(before))
+            ):
                 lines = {each.line for each in uses(file, before) if not each.is_prose}
                 for line in sorted(lines & self._deleted[file].keys(), reverse=True):
                     yield Cause(file.path, line, file.lines[line - 1], 0, "referred to it", deleted=True)
@@ -138,7 +143,7 @@ def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[
     wanted = {*paths, *relatives(codebase, (symbol.path for symbol in shared if prefixes(symbol)))}
     # Prose can show that a function is offered to users, which a private one is not.
     is_private = all(symbol.visibility == "private" for symbol in shared)
-    skipped = re.compile(f"{_NO_REFERENCES}|{_PROSE[4:]}" if is_private else _NO_REFERENCES)
+    skipped = re.compile(f"{_NO_REFERENCES}|{_PROSE}" if is_private else _NO_REFERENCES)
     limits = dict.fromkeys(stems, 1) | dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
     mentions = Mentions(limits, [path for path in wanted if not skipped.search(path)])
     sweep(codebase.tree, [mentions])

@@ -48,19 +48,20 @@ class Body:
     @cached_property
     def names(self) -> frozenset[bytes]:
         """What renaming its variables would leave: the functions, members and types that it uses."""
-        used, bound = set(), {self.symbol.name.encode()}
+        members, used = set(), set()
+        bound = {parameter.name.encode() for parameter in self.file.metrics(self.symbol).parameters}
         every_word = self.symbol.language == "bash"
         tokens = [b"", *self.tokens, b""]
         for before, word, after, letter in zip(tokens, self.tokens, tokens[2:], self.shape, strict=False):
             if letter != WORD:
                 continue
             if before in _MEMBER:
-                used.add(word)
+                members.add(word)
             elif before in _BINDS_NEXT or after in _BINDS_LAST:
                 bound.add(word)
             elif every_word or after in _USE or (len(word) > 2 and word[:1].isupper()):
                 used.add(word)
-        return frozenset(filter(None, map(word_of, used - bound)))
+        return frozenset(filter(None, map(word_of, (members | used - bound) - {self.symbol.name.encode()})))
 
     @property
     def spare_names(self) -> int:
@@ -117,8 +118,9 @@ def _words_correspond(copy: Body, original: Body) -> bool:
         for step in range(block.size)
         if copy.shape[block.a + step] == WORD
     )
-    commonest = {word: times for (word, _), times in reversed(aligned.most_common())}
-    return sum(commonest.values()) >= 0.8 * aligned.total()
+    rarest_first = aligned.most_common()[::-1]
+    commonest = ({pair[side]: times for pair, times in rarest_first} for side in (0, 1))
+    return min(sum(each.values()) for each in commonest) >= 0.75 * aligned.total()
 
 
 @lru_cache(maxsize=1 << 14)

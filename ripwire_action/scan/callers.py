@@ -1,17 +1,19 @@
 """A function's fan-in: how many functions call it. Calls are matched by name, not resolved."""
 
 import posixpath
+import re
 from collections.abc import Collection, Sequence
 
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import reaches
-from ripwire_action.scan.references import Mentions, Name, references
+from ripwire_action.scan.references import Mentions, Name, Reference, references
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.parse import SourceFile
 
 # Past this many files, each further one that names the function counts as one caller, unparsed.
 _PARSED_FILES = 8
+_OPENS = rb" ?[({]|(::)?<"
 
 
 def fan_in(codebase: Codebase, symbols: Collection[Symbol]) -> dict[Symbol, int]:
@@ -35,13 +37,32 @@ def _count(codebase: Codebase, symbol: Symbol, holders: Sequence[str]) -> int:
         holders = [path for path in holders if reaches(codebase, path, symbol)]
     nearest = sorted(holders, key=lambda path: -len(posixpath.commonprefix([path, symbol.path])))
     codebase.load(nearest[:_PARSED_FILES])
-    files = filter(None, map(codebase.file, nearest[:_PARSED_FILES]))
-    return sum(_callers_in(file, symbol) for file in files) + len(nearest[_PARSED_FILES:])
+    files = list(filter(None, map(codebase.file, nearest[:_PARSED_FILES])))
+    plain = [file for file in files if file.path == symbol.path or not _namesakes(file, symbol)]
+    if len(plain) == len(files):
+        return sum(_callers_in(file, symbol) for file in files) + len(nearest[_PARSED_FILES:])
+    # The name has several meanings, and only a neighbour is sure to mean this one.
+    home = posixpath.dirname(symbol.path)
+    return sum(_callers_in(file, symbol) for file in plain if posixpath.dirname(file.path) == home)
+
+
+def _namesakes(file: SourceFile, symbol: Symbol) -> list[Symbol]:
+    return [each for each in file.symbols if each.name == symbol.name and each.form == "function"]
 
 
 def _callers_in(file: SourceFile, symbol: Symbol) -> int:
-    namesakes = [each for each in file.symbols if each.name == symbol.name and each.has_body]
-    if namesakes and file.path != symbol.path:
-        return 0
-    callers = {file.enclosing(each.line) for each in references(file, Name.of(symbol).word, namesakes)}
-    return sum(caller is not None and caller.form == "function" and caller.has_body for caller in callers)
+    mentions = references(file, Name.of(symbol).word, _namesakes(file, symbol))
+    callers = {file.enclosing(each.line) for each in mentions if _is_call(file, each)}
+    return sum(caller is not None and caller.form == "function" for caller in callers)
+
+
+def _is_call(file: SourceFile, reference: Reference) -> bool:
+    start, end = reference.node.byte_range
+    if reference.is_prose:
+        return False
+    is_element = file.data[start - 1 : start] == b"<"
+    return (
+        file.language.name in ("ruby", "bash")
+        or is_element
+        or bool(re.match(_OPENS, file.data[end : end + 4]))
+    )

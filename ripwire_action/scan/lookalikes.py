@@ -5,13 +5,12 @@ have a like skeleton, which nearly every original does.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from ripwire_action.languages import language_of
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan import skeletons
-from ripwire_action.scan.bodies import MIN_TOKENS, Body
-from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.scan.bodies import Body
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
@@ -52,13 +51,10 @@ class Lookalikes:
         """The likeliest first."""
         return [path for _, path in sorted(self._found[body])]
 
-    def functions_for(self, body: Body, file: SourceFile) -> Iterator[Symbol]:
-        """Those of the file that are worth splitting into tokens."""
-        shortest = max(MIN_TOKENS, len(body.shape) * 4 // 5)
-        for symbol in file.symbols:
-            is_long = symbol.form == "function" and symbol.has_body and len(symbol.source) >= shortest
-            if is_long and symbol is not body.symbol and _lacks(body, symbol.source) <= body.spare_names:
-                yield symbol
+    def admits(self, body: Body, symbol: Symbol) -> bool:
+        """Whether this symbol, of one of those files, is worth splitting into tokens."""
+        is_long = symbol.form == "function" and symbol.has_body and len(symbol.source) > len(body.shape) // 2
+        return is_long and symbol is not body.symbol and _lacks(body, symbol.source) <= body.spare_names
 
     def _best(self, body: Body, blocks: Sequence[bytes], outlines: Sequence[bytes]) -> float | None:
         from rapidfuzz import process
