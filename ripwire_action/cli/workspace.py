@@ -62,8 +62,13 @@ class Workspace:
         staged: bool = False,
     ) -> Assessment:
         repository = self.repository
-        base_tip = repository.resolve(repository.default_branch() if base is None else base)
-        commit = repository.resolve("HEAD" if head is None else head)
+        try:
+            base_tip = repository.resolve(repository.default_branch() if base is None else base)
+            commit = repository.resolve("HEAD" if head is None else head)
+        except CannotRun:
+            if base is not None or head is not None or not repository.is_empty():
+                raise
+            base_tip = commit = repository.empty_commit()
         merge_base = repository.merge_base(base_tip, commit)
         return assess(repository, base_tip, merge_base, head and commit, staged=staged)
 

@@ -1,6 +1,6 @@
 """From three commits to the report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -20,7 +20,7 @@ from ripwire_action.memory.staleness import Standing
 from ripwire_action.model.authority import Authority
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import LEDGER, NOTES
-from ripwire_action.model.report import Report, ShownNote, Trial
+from ripwire_action.model.report import Report, Trial
 from ripwire_action.model.repository import Revisions
 from ripwire_action.model.symbols import Skipped
 from ripwire_action.symbols.change import Change, compare
@@ -94,7 +94,7 @@ class Assessment:
             findings=tuple(self.findings),
             proposals=(*self._settled.proposals, *self._role_proposals, *rows),
             improvements=tuple(self._measurement.improvements(self.policy)),
-            notes=tuple(self._notes(notes)),
+            notes=tuple(notes_on(self.change, read_notes(notes.base_tip).notes, self._history)),
             prunings=tuple(prunings(standings, self._ledgers.head)),
             skipped=tuple(map(self._reviewed, self.change.skipped)),
             problems=(
@@ -141,15 +141,6 @@ class Assessment:
 
     def _bar(self, kind: str, path: str) -> int | None:
         return self.policy.rule(kind, path).bar
-
-    def _notes(self, versions: lines.Versions) -> Iterable[ShownNote]:
-        def targets(data: bytes | None) -> set[str]:
-            return {note.target for note in read_notes(data).notes}
-
-        # A change that has already re-pointed or removed a note needs no warning that it dangles.
-        mended = targets(versions.merge_base) - targets(versions.head)
-        shown = notes_on(self.change, read_notes(versions.base_tip).notes, self._history)
-        return (each for each in shown if each.state != "dangling" or each.note.target not in mended)
 
     def _reviewed(self, skipped: Skipped) -> Skipped:
         def stood_in(sha: str) -> bool:

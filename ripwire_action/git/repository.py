@@ -55,7 +55,7 @@ class Repository:
     def resolve(self, ref: str) -> str:
         try:
             return self._git.line("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        except GitFailed:
+        except (GitFailed, ValueError):
             if ref == "HEAD":
                 raise CannotRun("This branch has no commit to compare with. Make a first commit.") from None
             raise CannotRun(f"'{ref}' names no commit here. Check its spelling, or fetch it.") from None
@@ -65,7 +65,6 @@ class Repository:
         for ref in _DEFAULT_BRANCHES:
             if ref in refs:
                 return ref
-        self.resolve("HEAD")
         raise CannotRun("There is no origin/HEAD, main or master to compare with. Name the base with --base.")
 
     def branch(self) -> str:
@@ -106,6 +105,16 @@ class Repository:
             )
         self._blobs.git = self._git.using(alternates(self._scratch))
         return write_tree(self._git, self._scratch, staged=staged)
+
+    def is_empty(self) -> bool:
+        return not self._git.line("rev-list", "--all", "-n1")
+
+    def empty_commit(self) -> str:
+        """Something for a first commit to be compared with. It is kept outside the repository."""
+        self._git = self._blobs.git = self._git.using(alternates(self._scratch))
+        identity = {"user.name": "nobody", "user.email": "nobody"}
+        git = self._git.using({"GIT_OBJECT_DIRECTORY": str(self._scratch)}, identity)
+        return git.line("commit-tree", "--no-gpg-sign", "-m", "Nothing yet", git.line("mktree"))
 
     def fetch(self, shas: Iterable[str]) -> None:
         for sha in shas:

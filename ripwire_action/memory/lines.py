@@ -23,6 +23,8 @@ def unreadable(path: str, data: bytes | None) -> Problem | None:
         return Problem(path, 1, f"the file is over {MAX_FILE_BYTES >> 20} MB: prune it")
     if data and data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return Problem(path, 1, "the file is in UTF-16: save it as UTF-8")
+    if data and b"\r" in data.strip() and b"\n" not in data.strip():
+        return Problem(path, 1, "the file's lines end in CR alone: save it with LF or CRLF")
     return None
 
 

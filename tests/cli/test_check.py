@@ -124,16 +124,28 @@ def test_the_default_base_is_the_remotes_default_branch(repo, check, tmp_path):
     assert states(check("--repo", str(tmp_path / "clone"))) == GATING
 
 
-@pytest.mark.parametrize("ref", ["nope", "--output=x", "", "main:a.py"])
+@pytest.mark.parametrize("ref", ["nope", "--output=x", "", "main:a.py", "ma\0in"])
 def test_an_unknown_ref_is_refused(repo, cli, ref):
     repo.commit({"a.py": ""})
     assert one_line_refusal(cli("check", f"--base={ref}"), "names no commit")
     assert one_line_refusal(cli("check", f"--head={ref}"), "names no commit")
 
 
-def test_a_folder_with_no_repository_or_no_commit_is_refused(cli, tmp_path):
-    assert one_line_refusal(cli("check"), "first commit")
+def test_a_folder_with_no_repository_is_refused(cli, tmp_path):
     assert one_line_refusal(cli("check", "--repo", str(tmp_path / "nowhere")), "--repo")
+
+
+def test_a_first_commit_is_compared_with_nothing(repo, check):
+    repo.write({"a.py": branchy("f", 30)})
+    assert (states(check()), check("--staged")["verdict"]) == (GATING, "pass")
+    repo.commit()
+    assert check()["findings"] == []
+
+
+def test_with_no_default_branch_the_base_must_be_named(repo, cli):
+    repo.commit({"a.py": ""})
+    repo.git("branch", "-m", "develop")
+    assert one_line_refusal(cli("check"), "--base")
 
 
 def test_unrelated_histories_are_refused(repo, cli):

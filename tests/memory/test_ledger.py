@@ -98,8 +98,12 @@ def test_a_quarantined_row_is_named_without_its_text_and_is_no_row():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(f"ack params {KEY} 7".encode("utf-16"), "UTF-16"), (b"#" * (MAX_FILE_BYTES + 1), "8 MB")],
-    ids=["utf-16", "large"],
+    [
+        (f"ack params {KEY} 7".encode("utf-16"), "UTF-16"),
+        (b"# header\rack params ff 7\r", "CR alone"),
+        (b"#" * (MAX_FILE_BYTES + 1), "8 MB"),
+    ],
+    ids=["utf-16", "cr", "large"],
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     [problem] = read_ledger(data).problems
