@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 LOCKS = ROOT / "requirements"
-PIP = (BIN / "python", "-m", "pip", "--disable-pip-version-check", "install", "--quiet")
+PIP = (BIN / "python", "-m", "pip", "--disable-pip-version-check", "install", "-qq")
 
 
 def run(*command, cwd=ROOT):

@@ -53,11 +53,11 @@ class Dispatcher:
         self.workflows = [
             yaml.load(file.read_text(), yaml.BaseLoader) for file in sorted(directory.iterdir())
         ]
-        self.history = []
+        self.history, self.delivered = [], 0
 
     def deliver(self):
         """Run all that has happened since the last call, and give the jobs that started."""
-        waiting, self.hub.events[:] = list(self.hub.events), []
+        waiting, self.delivered = self.hub.events[self.delivered :], len(self.hub.events)
         started = [job for event in waiting for job in self._dispatch(event)]
         self.history += started
         return started

@@ -8,7 +8,7 @@ def hub(repo, cli, tmp_path, monkeypatch):
     cli("init", "--owner", "@reviewer")
     repo.commit()
     with FakeGitHub(tmp_path / "hub") as hub:
-        hub.commit({"cart.py": ""})
+        hub.commit({".github/CODEOWNERS": "* @reviewer\n"})
         repo.git("remote", "add", "origin", f"{hub.url}/{hub.repository}.git")
         monkeypatch.setenv("GITHUB_API_URL", hub.api_url)
         monkeypatch.setenv("GH_TOKEN", hub.token({"contents": "read"}).secret)
@@ -43,6 +43,14 @@ def test_an_administrator_sees_classic_protection(hub, cli, monkeypatch):
     hub.protect("main", checks=("ripwire",), classic=True)
     monkeypatch.setenv("GITHUB_TOKEN", hub.token({"contents": "read", "administration": "read"}).secret)
     assert branch_rule(cli) == ["ok", "problem"]
+
+
+def test_an_owner_that_github_rejects_is_a_problem(hub, cli):
+    hub.protect("main", checks=("ripwire",), code_owners=True)
+    hub.commit({".github/CODEOWNERS": "* @reviewer\n/.github/ @acme\n"})
+    result = cli("doctor")
+    assert result.code == 1
+    assert "GitHub rejects line 2 of CODEOWNERS on main." in result.out
 
 
 def test_a_refused_token_checks_nothing_and_is_not_shown(hub, cli, monkeypatch):

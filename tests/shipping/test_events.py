@@ -97,11 +97,11 @@ def test_each_command_and_review_on_a_fork_gets_one_run(hub, github):
 @pytest.mark.parametrize("fork", [False, True])
 def test_talk_starts_no_job(hub, github, fork):
     pull = hub.open(WORSE, fork=fork)
-    hub.events.clear()
+    github.delivered = 1
     pull.reply(pull.comment_on("cart.py", 10, "Why so many?"), "It is a table.")
     pull.review("COMMENTED", body="Looks fine.")
     hub.send(with_payload(events.pull_request(pull, "edited", "author"), changes={"title": {"from": "Old"}}))
     command = events.issue_comment(pull, pull.comment("Thanks!"))
     hub.send(with_payload(command, issue={"number": 9}, comment={"body": "/ripwire check"}))
-    assert len(hub.events) == 8
+    assert len(hub.events) == 9
     assert github.deliver() == []

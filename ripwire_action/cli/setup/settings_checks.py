@@ -1,6 +1,6 @@
 """Checks the default branch's rule on GitHub, if there is a token to ask with."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ripwire_action.cli.setup.checkout import Checkout
 from ripwire_action.cli.setup.outcome import Outcome
@@ -31,6 +31,19 @@ def check_settings(checkout: Checkout, env: Mapping[str, str]) -> Iterator[Outco
         else:
             mend = "Require it under Settings > Rules > Rulesets."
             yield Outcome(_CHECK, "problem", f"{branch} does not require {what}.", mend)
+    yield from _ignored_owners(branch, rules.unknown_owner_lines)
+
+
+def _ignored_owners(branch: str, lines: Sequence[int] | None) -> Iterator[Outcome]:
+    if lines is None:
+        yield Outcome(
+            "code-owners", "not-checked", f"GitHub did not say whether it knows the owners on {branch}."
+        )
+    for line in lines or ():
+        mend = "Name a user or a team that has write access. An organisation cannot be an owner."
+        yield Outcome(
+            "code-owners", "problem", f"GitHub rejects line {line} of CODEOWNERS on {branch}.", mend
+        )
 
 
 def _server(checkout: Checkout, env: Mapping[str, str]) -> tuple[str, str, str]:
