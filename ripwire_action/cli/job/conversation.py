@@ -1,17 +1,18 @@
 """Brings one pull request's comments up to date. Nothing that fails here changes the verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.copies import plan_removals
 from ripwire_action.cli.pipeline import Assessment
 from ripwire_action.github.client import Client
-from ripwire_action.github.errors import Forbidden, GitHubError, Refused
+from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
 from ripwire_action.github.snapshot import Reader
 from ripwire_action.github.writes import carry_out
 from ripwire_action.model.pull import Snapshot
 from ripwire_action.model.repository import Commit
-from ripwire_action.model.writes import CommitSlots, SetResolved, Write
+from ripwire_action.model.writes import CommitSlots, PostComment, PostReview, SetResolved, Write
 from ripwire_action.review.answers import plan_answers
 from ripwire_action.review.plan import plan_summary, plan_threads
 
@@ -24,7 +25,7 @@ class Conversation:
         # Resolving and committing both need `contents: write`.
         self._may_resolve = self._may_commit = True
         self._assessment: Assessment | None = None
-        # What was sent for that assessment, and how it failed. Nothing is sent twice.
+        # What was sent for that assessment, and how it failed.
         self._sent: list[tuple[Write, GitHubError | None]] = []
         self._requests = 0
         # The files of a slot commit that the pull request may not show yet.
@@ -50,14 +51,14 @@ class Conversation:
         if self._reader.people.in_doubt:
             # A writer's standing command would pass for a stranger's, and be withdrawn.
             return False
-        plan = plan_answers(assessment.report, snapshot, assessment.change, head, can_commit=self._may_commit)
+        report, change = assessment.report, assessment.change
+        plan = plan_answers(report, snapshot, change, head, can_commit=self._may_commit)
+        if plan and isinstance(plan[0], PostReview) and isinstance(self._send(snapshot, plan[0]), Refused):
+            # With no diff to suggest in, the answers give the lines to add by hand.
+            plan = plan_answers(report, replace(snapshot, files={}), change, head, can_commit=False)
         if plan and isinstance(plan[0], CommitSlots):
             return self._commit(snapshot, plan[0])
-        for write in plan:
-            error = self._send(snapshot, write)
-            # An answer must not point to a suggestion that may be missing.
-            if error and not isinstance(write, SetResolved) and not isinstance(error, Refused):
-                break
+        self._send_all(snapshot, plan)
         return False
 
     def _commit(self, snapshot: Snapshot, slots: CommitSlots) -> bool:
@@ -71,12 +72,14 @@ class Conversation:
 
     def _send_all(self, snapshot: Snapshot, plan: Iterable[Write]) -> None:
         for write in plan:
-            self._send(snapshot, write)
+            # A plan is in order: an answer must not point to a suggestion that may be missing.
+            if isinstance(self._send(snapshot, write), Unavailable):
+                return
 
     def _send(self, snapshot: Snapshot, write: Write) -> GitHubError | None:
-        for earlier, failure in self._sent:
-            if earlier == write:
-                return failure
+        earlier = [failure for sent, failure in self._sent if sent == write]
+        if earlier and not _deserves_another_try(write, earlier):
+            return earlier[-1]
         if not self.may_comment or (isinstance(write, SetResolved) and not self._may_resolve):
             return None
         self._requests += 1
@@ -97,3 +100,9 @@ class Conversation:
             self._may_resolve = False
         elif isinstance(error, Forbidden):
             self.may_comment = False
+
+
+def _deserves_another_try(write: Write, failures: Sequence[GitHubError | None]) -> bool:
+    """It was read back and is not there. But GitHub can land a new comment late, so none is sent twice."""
+    makes_comment = isinstance(write, PostComment | PostReview)
+    return not makes_comment and len(failures) == 1 and isinstance(failures[0], Unavailable)
