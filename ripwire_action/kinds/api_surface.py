@@ -23,6 +23,8 @@ _RE_EXPORT = (
     # A module that answers for names which it does not define.
     r"|^def __getattr__.*(?:\n(?:\s.*)?$)*"
 )
+# Each public function is tried against this many namesakes at most, which keeps the work linear.
+_MAX_OVERLOADS = 64
 _CALLS_OVERRIDDEN = rb"\b(super|parent)\s*[.(:]|\bbase\.|@Override\b|\boverride\s"
 
 
@@ -45,12 +47,12 @@ class _Surface:
                     found["", *symbol.owners, symbol.name].append(symbol)
         return found
 
-    def successors(self, symbol: Symbol) -> Sequence[Symbol]:
-        """What the symbol's name means at head, overloads included."""
-        name = (*symbol.owners, symbol.name)
-        return self._namesakes.get((symbol.path, *name)) or [
-            each for each in self._namesakes.get(("", *name), ()) if self._is_in_reach(symbol, each)
-        ]
+    def successors(self, before: Symbol, after: Symbol | None) -> Sequence[Symbol]:
+        """What the name means at head, overloads included. Its own pair comes first."""
+        name = (*before.owners, before.name)
+        namesakes = self._namesakes.get((before.path, *name)) or self._namesakes.get(("", *name), [])
+        own = [after] if after and (*after.owners, after.name) == name else []
+        return [each for each in (*own, *namesakes[:_MAX_OVERLOADS]) if self._is_in_reach(before, each)]
 
     def is_re_exported(self, symbol: Symbol) -> bool:
         return (*symbol.owners, symbol.name)[0] in self._names_passed_on(symbol.path)
@@ -83,16 +85,21 @@ def _measure(change: Change) -> Iterator[Measure]:
         name = (before.path, *before.owners, before.name)
         if any(name[:length] in reported for length in range(2, len(name) + 1)):
             continue
-        successors = surface.successors(before)
-        if public := [each for each in successors if each.visibility == "public"]:
-            measure = _changed(change, before, pair.head if pair.head in public else public[0], public)
-        elif surface.is_re_exported(before) or _has_stand_in(change.base, before):
+        # Nothing outside calls a test.
+        if change.base.role(before) in ("test", "fixture"):
             continue
-        else:
-            measure = _gone(change, before, successors[0] if successors else pair.head)
-        if measure:
+        if measure := _compare(change, surface, before, pair.head):
             reported.add(name)
             yield measure
+
+
+def _compare(change: Change, surface: _Surface, before: Symbol, after: Symbol | None) -> Measure | None:
+    successors = surface.successors(before, after)
+    if public := [each for each in successors if each.visibility == "public"]:
+        return _changed(change, before, public)
+    if surface.is_re_exported(before) or _has_stand_in(change.base, before):
+        return None
+    return _gone(change, before, successors[0] if successors else after)
 
 
 def _may_have_changed(before: Symbol, pair: Pair) -> bool:
@@ -115,7 +122,7 @@ def _has_stand_in(base: Codebase, symbol: Symbol) -> bool:
 
 def _gone(change: Change, before: Symbol, after: Symbol | None) -> Measure:
     if after is None:
-        detail = "It was public, and is gone."
+        detail = ""
     elif (after.owners, after.name) != (before.owners, before.name):
         detail = f"It was public, and is now `{after.full_name}`."
     elif after.path != before.path:
@@ -137,13 +144,13 @@ def _gone(change: Change, before: Symbol, after: Symbol | None) -> Measure:
     )
 
 
-def _changed(change: Change, before: Symbol, after: Symbol, overloads: Sequence[Symbol]) -> Measure | None:
+def _changed(change: Change, before: Symbol, overloads: Sequence[Symbol]) -> Measure | None:
     if before.form != "function" or any(each.form != "function" for each in overloads):
         return None
     old = _parameters(change.base, before)
-    why = {each: why_broken(before.language, old, _parameters(change.head, each)) for each in overloads}
-    if not all(why.values()):
+    if not all(why_broken(before.language, old, _parameters(change.head, each)) for each in overloads):
         return None
+    after = overloads[0]
     new = _parameters(change.head, after)
     known = {(each.name, each.type, each.optional) for each in old}
     line = next((each.line for each in new if (each.name, each.type, each.optional) not in known), after.line)
@@ -157,7 +164,7 @@ def _changed(change: Change, before: Symbol, after: Symbol, overloads: Sequence[
         was=len(old) if new else 0,
         now=len(new),
         causes=(Cause(after.path, line, text, 0, "signature changed"),),
-        detail=f"Existing calls may break: {why[after]}.",
+        detail=f"Existing calls may break: {why_broken(before.language, old, new)}.",
     )
 
 

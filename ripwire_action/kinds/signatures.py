@@ -7,7 +7,7 @@ from ripwire_action.model.symbols import Parameter
 # Callers may pass any parameter by its name.
 _BY_NAME = ("python", "kotlin", "csharp", "php")
 # Elsewhere a changed type is often a wider one, or only a hint.
-_EXACT_TYPES = ("go", "rust", "java", "c", "swift")
+_EXACT_TYPES = ("go", "rust", "java", "swift")
 
 
 def why_broken(language: str, before: Sequence[Parameter], after: Sequence[Parameter]) -> str | None:

@@ -40,10 +40,7 @@ def _worded(lines: Lines) -> Lines:
 def _by_tokens(base: Lines, head: Lines) -> dict[int, int]:
     """A line comes from the base line of its first old token, if most of its tokens are old."""
     before, after = _tokens(base), _tokens(head)
-    old = {j: i for i, j in _common([token for _, token in before], [token for _, token in after])}
-    # One token put in the place of another, as by a rename, is no new code.
-    bounded = {-1: -1, **old, len(after): len(before)}
-    old |= {j + 1: i + 1 for j, i in bounded.items() if bounded.get(j + 2) == i + 2}
+    old = _old_tokens([token for _, token in before], [token for _, token in after])
     first: dict[int, int] = {}
     balance: Counter[int] = Counter()
     for j, (number, token) in enumerate(after):
@@ -61,6 +58,13 @@ def _by_tokens(base: Lines, head: Lines) -> dict[int, int]:
         if previous is not None:
             found[number] = previous
     return found
+
+
+def _old_tokens(before: Sequence[str], after: Sequence[str]) -> dict[int, int]:
+    """One token put in the place of another, as by a rename, counts as old too."""
+    old = {j: i for i, j in _common(before, after)}
+    bounded = {-1: -1, **old, len(after): len(before)}
+    return old | {j + 1: i + 1 for j, i in bounded.items() if bounded.get(j + 2) == i + 2}
 
 
 def _tokens(lines: Lines) -> list[tuple[int, str]]:

@@ -66,23 +66,28 @@ def test_a_removed_function_is_reported_only_if_it_was_public(repo, path):
         ({"p/a.py": RATE, "q/b.py": TOTAL}, "It was public, and has moved to `q/b.py`."),
         ({"p/a.py": "from q.b import (\n    total,\n)\n" + RATE, "q/b.py": TOTAL}, None),
         ({"p/a.py": "from elsewhere import total\n" + RATE}, None),
-        ({"p/a.py": RATE, "p/c.py": logic("total", "fee", 2)}, "It was public, and is gone."),
+        ({"p/a.py": RATE, "p/c.py": logic("total", "fee", 2)}, ""),
     ],
     ids=["renamed", "aliased", "in its package", "out of it", "re-exported", "imported", "a namesake stays"],
 )
 def test_a_name_is_gone_only_if_callers_cannot_reach_it(repo, head, detail):
     base = {"p/a.py": RATE + TOTAL, "p/c.py": logic("total", "fee", 1)}
-    assert details(repo, base, head) == ([("total", detail)] if detail else [])
+    assert details(repo, base, head) == ([] if detail is None else [("total", detail)])
 
 
 def test_in_c_the_header_says_what_is_public(repo):
     base = {"a.h": "int total(void);\n", "a.c": "int rate(void) { return 1; }\n"}
-    assert details(repo, base, dict.fromkeys(base, "\n")) == [("total", "It was public, and is gone.")]
+    assert details(repo, base, dict.fromkeys(base, "\n")) == [("total", "")]
+
+
+@pytest.mark.parametrize(("path", "count"), [("tests/a.py", 0), ("a.py", 1)])
+def test_test_code_has_no_surface(repo, path, count):
+    assert len(details(repo, {path: RATE + TOTAL}, {path: RATE})) == count
 
 
 def test_a_removed_type_speaks_for_its_members(repo):
     base = {"a.py": RATE + "class Cart:\n" + logic("total", "cart", 1, "    ")}
-    assert details(repo, base, {"a.py": RATE}) == [("Cart", "It was public, and is gone.")]
+    assert details(repo, base, {"a.py": RATE}) == [("Cart", "")]
 
 
 @pytest.mark.parametrize(
