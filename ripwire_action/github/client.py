@@ -1,12 +1,13 @@
 """Requests to one repository. A read is tried again; a write never is, as it may have landed."""
 
 import itertools
+import json
 from collections.abc import Iterator, Mapping
 from time import sleep, time
 from typing import Any
 from urllib.parse import quote
 
-from github import Auth, Github, GithubException, RateLimitExceededException
+from github import Auth, Github
 
 from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
 
@@ -16,9 +17,19 @@ TIMEOUT = 15
 _BACKOFF = (0.5, 2)
 _PATIENCE = 90
 
-_GRAPHQL_STATUSES = {"FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403, "RATE_LIMITED": 429}
+# By the type of the error. One of no type is GitHub's own, such as a query that timed out.
+_GRAPHQL_STATUSES = {
+    "FORBIDDEN": 403,
+    "INSUFFICIENT_SCOPES": 403,
+    "RATE_LIMIT": 429,
+    "RATE_LIMITED": 429,
+    "INTERNAL": 502,
+    "SERVICE_UNAVAILABLE": 502,
+    None: 502,
+}
 
 Json = Any
+Headers = Mapping[str, str]
 
 
 class Client:
@@ -54,14 +65,14 @@ class Client:
         """Every query is given `$owner` and `$name`."""
         owner, name = self.repository.split("/")
         body = {"query": document, "variables": {"owner": owner, "name": name, **variables}}
-        return self._read(what, "POST", self._requester.graphql_url, input=body)[1]["data"]
+        return self._read(what, "POST", self._requester.graphql_url, input=body)[1]
 
     def send(self, what: str, method: str, path: str, body: Mapping[str, object] | None = None) -> None:
         self._request(what, method, self._url(path), input=body)
 
     def mutate(self, what: str, document: str, input: Mapping[str, object]) -> Json:
         body = {"query": document, "variables": {"input": input}}
-        return self._request(what, "POST", self._requester.graphql_url, input=body)[1]["data"]
+        return self._request(what, "POST", self._requester.graphql_url, input=body)[1]
 
     def wait(self, seconds: float) -> bool:
         """False, at once, if the run has no patience left for it."""
@@ -74,7 +85,7 @@ class Client:
     def _url(self, path: str) -> str:
         return f"/repos/{self.repository}/{path}"
 
-    def _read(self, what: str, method: str, url: str, **arguments: Any) -> tuple[dict[str, Any], Json]:
+    def _read(self, what: str, method: str, url: str, **arguments: Any) -> tuple[Headers, Json]:
         for seconds in _BACKOFF:
             try:
                 return self._request(what, method, url, **arguments)
@@ -83,28 +94,29 @@ class Client:
                     raise
         return self._request(what, method, url, **arguments)
 
-    def _request(self, what: str, method: str, url: str, **arguments: Any) -> tuple[dict[str, Any], Json]:
+    def _request(self, what: str, method: str, url: str, **arguments: Any) -> tuple[Headers, Json]:
         try:
-            headers, reply = self._requester.requestJsonAndCheck(method, url, **arguments)
-            if url == self._requester.graphql_url:
-                _check_graphql(headers, reply)
-        except GithubException as error:
-            raise self._failure(what, error) from None
+            # PyGithub's own check would pass a redirect off as a success.
+            status, headers, text = self._requester.requestJson(method, url, **arguments)
+            reply = json.loads(text) if text else {}
         except (OSError, ValueError, RuntimeError) as error:
-            # A lost connection, a reply cut short, or a redirect that PyGithub will not follow.
+            # A lost connection, a reply cut short, or a redirect to another host.
             raise Unavailable(what, f"no usable reply from GitHub ({type(error).__name__})") from None
+        if status == 200 and url == self._requester.graphql_url:
+            status, reply = _unwrapped(reply)
+        if status >= 300:
+            raise self._failure(what, status, headers, reply)
         return headers, reply
 
-    def _failure(self, what: str, error: GithubException) -> GitHubError:
-        why = _explanation(error)
-        if (seconds := _rate_limit(error)) is not None:
-            if not self.wait(seconds):
-                # Asking again any sooner could get the token barred.
-                self._waited = _PATIENCE
+    def _failure(self, what: str, status: int, headers: Headers, reply: Json) -> GitHubError:
+        why = _explanation(reply) or f"HTTP {status}"
+        seconds = _rate_limit(status, headers, why)
+        if seconds is not None and not self.wait(seconds):
+            # Asking again any sooner could get the token barred.
+            self._waited = _PATIENCE
+        if seconds is not None or not 400 <= status < 500:
             return Unavailable(what, why)
-        if error.status >= 500:
-            return Unavailable(what, why)
-        return (Forbidden if error.status in (401, 403) else Refused)(what, why)
+        return (Forbidden if status in (401, 403) else Refused)(what, why)
 
 
 def segment(name: str) -> str:
@@ -112,31 +124,24 @@ def segment(name: str) -> str:
     return quote(name, safe="")
 
 
-def _check_graphql(headers: dict[str, Any], reply: Json) -> None:
-    """GraphQL fails with a 200. An error of no type is GitHub's own, such as a query that timed out."""
-    for error in (reply or {}).get("errors", ()):
-        kind = error.get("type")
-        status = (
-            502 if kind in (None, "INTERNAL", "SERVICE_UNAVAILABLE") else _GRAPHQL_STATUSES.get(kind, 422)
-        )
-        raise GithubException(status, error, headers)
-    if not reply or not isinstance(reply.get("data"), dict):
-        raise ValueError("not a GraphQL reply")
+def _unwrapped(reply: Json) -> tuple[int, Json]:
+    """GraphQL fails with a 200. This gives the status that REST would have, and the data or the error."""
+    if errors := reply.get("errors"):
+        return _GRAPHQL_STATUSES.get(errors[0].get("type"), 422), errors[0]
+    return (200, reply["data"]) if reply.get("data") else (502, {})
 
 
-def _rate_limit(error: GithubException) -> float | None:
+def _rate_limit(status: int, headers: Headers, why: str) -> float | None:
     """How long GitHub asks us to stay away, if that is why it refused."""
-    headers = error.headers or {}
-    if error.status not in (403, 429):
+    if status not in (403, 429):
         return None
     if headers.get("retry-after", "").isdigit():
         return int(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
         return max(int(headers["x-ratelimit-reset"]) - time(), 0) + 1
-    return 60 if error.status == 429 or isinstance(error, RateLimitExceededException) else None
+    return 60 if status == 429 or "rate limit" in why else None
 
 
-def _explanation(error: GithubException) -> str:
-    reply = error.data if isinstance(error.data, dict) else {}
+def _explanation(reply: Json) -> str:
     details = [each.get("message") if isinstance(each, dict) else each for each in reply.get("errors", ())]
-    return "; ".join(map(str, filter(None, (reply.get("message"), *details)))) or f"HTTP {error.status}"
+    return "; ".join(filter(None, (reply.get("message"), *details)))

@@ -31,11 +31,11 @@ def harmless(hub, **options):
     return hub.open(cart(13), **options)
 
 
-def many_findings(hub, count):
+def many_findings(hub, count, path="api.py"):
     """Each function goes from two parameters to six, and is too small to be a copy of another."""
 
     def module(parameters):
-        return {"api.py": "".join(f"def call_{n}({parameters}):\n    return {n}\n" for n in range(count))}
+        return {path: "".join(f"def call_{n}({parameters}):\n    return {n}\n" for n in range(count))}
 
     hub.commit(module("a, b"))
     return hub.open(module("a, b, c, d, e, f"))

@@ -99,14 +99,10 @@ def test_a_diff_that_github_cannot_make_costs_only_the_threads(hub):
 
 
 def test_text_is_cut_to_githubs_limits(hub):
-    def module(parameters):
-        return {"api.py": "".join(f"def {'long_' * 300}{n}({parameters}):\n    return {n}\n" for n in range(50))}
-
-    hub.commit(module("a"))
-    pull = hub.open(module("a, b, c, d, e, f"))
+    pull = many_findings(hub, 50, path=f"{'deep/' * 400}api.py")
     run = pull.run()
     assert (run.outputs["gating"], {request.status for request in run.writes}) == ("50", {200, 201})
-    assert len(pull.summary) <= MAX_BODY
+    assert MAX_BODY / 2 < len(pull.summary) <= MAX_BODY
 
 
 def test_a_status_holds_no_character_that_github_refuses(hub):

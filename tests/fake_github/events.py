@@ -62,7 +62,6 @@ def _on_pull(name, pull, by, **payload):
     payload["pull_request"] = {
         "number": pull.number,
         "state": _state(pull),
-        "draft": pull.draft,
         "user": shapes.user(pull.hub, pull.author),
         "head": {"sha": pull.head, "ref": pull.branch, "repo": shapes.head_repository(pull)},
         "base": {"sha": pull.opened_on, "ref": pull.base, "repo": shapes.repository(pull.hub)},

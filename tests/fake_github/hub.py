@@ -1,5 +1,6 @@
 """One repository on the fake, with its people, branches and pull requests."""
 
+import copy
 import itertools
 import secrets
 import time
@@ -100,6 +101,21 @@ class FakeGitHub:
     def run(self, event=None, **options):
         """Run the action on this event, or the latest. See `runner.run_action` for the options."""
         return run_action(self, event or self.events[-1], **options)
+
+    def save(self):
+        """Gives a function that goes back to this moment. Take pull requests from `pulls` again after it."""
+        names = ("branches", "pulls", "statuses", "events")
+
+        def copied(state):
+            return copy.deepcopy(state, {id(self): self})
+
+        def restore():
+            vars(self).update(copied(saved))
+            for branch, sha in self.branches.items():
+                self.set_branch(branch, sha)
+
+        saved = copied({name: getattr(self, name) for name in names})
+        return restore
 
     def fail(self, request, how=502, *, after=False, times=1):
         """Fail a request, before or after it takes effect. See `faults.Fault`."""

@@ -22,7 +22,6 @@ class Conversation:
         self._client = client
         self._reader = reader
         self.may_comment = True
-        # Resolving and committing both need `contents: write`.
         self._may_resolve = self._may_commit = True
         self._assessment: Assessment | None = None
         # What was sent for that assessment, and how it failed.
@@ -34,7 +33,8 @@ class Conversation:
     def catch_up(self, snapshot: Snapshot, assessment: Assessment, head: Commit) -> bool:
         """One pass. Whether it sent anything, so that there is something to read back."""
         if assessment is not self._assessment:
-            self._assessment, self._sent = assessment, []
+            # A commit may have been refused only because a push got there first.
+            self._assessment, self._sent, self._may_commit = assessment, [], True
         self.committed = ()
         before = self._requests
         self._send_all(snapshot, plan_removals(snapshot))
