@@ -68,6 +68,8 @@ CSHARP = Language(
     family="csharp",
     extensions=(".cs",),
     grammar=("tree_sitter_c_sharp", "language"),
+    # The grammar skips every arm of an `#if` but the first. Where an arm is whole, the next is joined to it.
+    noise=rb"(?<=[;}])\s*\n[ \t]*#[ \t]*(?:else|elif)\b.*(?=\n\s*[\w\[/])",
     definitions={
         **dict.fromkeys(
             ("method_declaration", "constructor_declaration", "local_function_statement"), named("function")

@@ -73,11 +73,13 @@ def _name(node: Node) -> str:
 
 
 def _type(node: Node) -> str:
-    colon = child(node, ":") if node.type == "parameter" else None
-    written = node.child_by_field_name("type") or (colon.next_named_sibling if colon else None)
+    written = text(node.child_by_field_name("type"))
+    # Kotlin and Swift give the type no field of its own.
+    if node.type == "parameter" and child(node, ":"):
+        written = text(node).partition(":")[2].removesuffix("...")
     # In C and C++, part of the type is written around the name.
     around = re.sub(r"[^*&]", "", text(node.child_by_field_name("declarator")))
-    return _compact(text(written).lstrip(":| \n\t")) + around
+    return _compact(written.lstrip(":| \n\t")) + around
 
 
 def _compact(source: str) -> str:

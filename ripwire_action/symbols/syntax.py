@@ -19,10 +19,16 @@ MAX_PARSE_SECONDS = 3
 MAX_INDENTS = 300
 # `Node.text` reads through the same callback as the parser, so each read must be cheap.
 _CHUNK = 2048
+_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class Unreadable(Exception):
     """A clause that says why a file cannot be measured."""
+
+
+def blank(source: bytes) -> bytes:
+    """Spaces in its place, on as many lines."""
+    return source.translate(_BLANK)
 
 
 def normalise(data: bytes) -> bytes:
@@ -52,7 +58,7 @@ def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
     if language.indented_block and len(set(re.findall(rb"\n[ \t]*", data))) > MAX_INDENTS:
         raise Unreadable(f"it has more than {MAX_INDENTS} levels of indentation")
     if language.noise:
-        data = re.sub(language.noise, lambda match: b" " * len(match[0]), data)
+        data = re.sub(language.noise, lambda match: blank(match[0]), data)
     deadline = time.monotonic() + MAX_PARSE_SECONDS
     cpu_deadline = time.thread_time() + MAX_PARSE_SECONDS
 

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ripwire_action.model.symbols import Cost, Count
-from ripwire_action.symbols.syntax import first_line
+from ripwire_action.symbols.syntax import blank, first_line
 from ripwire_action.symbols.walker import Function
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def count(function: Function, not_code: Iterable[Node]) -> Count:
@@ -22,7 +20,7 @@ def count(function: Function, not_code: Iterable[Node]) -> Count:
     code = bytearray(source)
     for node in not_code:
         part = slice(node.start_byte - span.start_byte, node.end_byte - span.start_byte)
-        code[part] = source[part].translate(_BLANK)
+        code[part] = blank(source[part])
     lines = code.split(b"\n")
     theirs = list(_ripwire_lines(source, function.language.line_comment))
     start = first_line(span)

@@ -116,6 +116,7 @@ def test_a_wrapper_without_a_name_counts_only_what_is_its_own():
         ("a.cc", "void f(const T& a, int *b = 0) {}", "a:T&, b:int* optional"),
         ("a.rb", "def f(a = 1, *b, c:, d: 1) end", "a optional, b variadic, c named, d optional named"),
         ("a.php", "<?php function f(int $a = 1, ...$b) {}", "a:int optional, b variadic"),
+        ("a.swift", "func f(a: @escaping () -> T) {}", "a:@escaping()->T"),
         ("a.swift", "func f(a: Int = 1, b: Int...) {}", "a:Int optional, b:Int variadic"),
     ],
 )

@@ -40,6 +40,7 @@ def test_a_language_is_known_by_its_extension_in_any_case():
         ),
         ("a.h", "class LIB_EXPORT K { void f() LOCKS_EXCLUDED(mu) {} };", "K@K K.f@K"),
         ("a.cs", "namespace N { class K { int P => 1; void F() { void G() {} } } }", "K@ K.P@ K.F@ K.F.G@"),
+        ("a.cs", "class K {\n#if A\nvoid F() {}\n#else\nvoid G() {}\n#endif\n}", "K@ K.F@ K.G@"),
         ("a.rb", "class M::K\n class << self\n  def f; end\n end\nend", "M.K@M M.K.f@K"),
         ("a.php", "<?php trait K { const X = 1; function f() {} }", "K@ K.X@ K.f@"),
         ("a.swift", "extension K {\n var p: Int { 1 }\n init() { let z = 1 }\n}", "K.p@ K.init@"),
