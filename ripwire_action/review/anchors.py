@@ -41,8 +41,3 @@ def _hunk(base: int, start: int, body: str) -> Hunk:
         head += sign in ("+", " ")
         base += sign in ("-", " ")
     return Hunk(range(start, head), tuple(added), deleted)
-
-
-def takes_comment(file: ChangedFile | None, line: int, start_line: int | None = None) -> bool:
-    """Whether a comment can stand on this line of the head, or span from `start_line` to it."""
-    return any(line in hunk.lines and (start_line or line) in hunk.lines for hunk in hunks(file))

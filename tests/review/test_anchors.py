@@ -1,16 +1,13 @@
 import random
 
 from ripwire_action.model.pull import ChangedFile
-from ripwire_action.review.anchors import hunks, takes_comment
+from ripwire_action.review.anchors import hunks
 from tests.review.examples import PATCH, PATH
 
 
-def test_a_range_must_lie_in_one_hunk():
-    file = ChangedFile(PATH, None, PATCH)
-    assert [line for line in range(100) if takes_comment(file, line)] == [41, 42, 43, 44, 45, 62, 63]
-    assert takes_comment(file, 45, start_line=41)
-    assert not takes_comment(file, 62, start_line=45)
-    assert not takes_comment(None, 41)
+def test_only_the_lines_of_a_hunk_take_a_comment():
+    assert [hunk.lines for hunk in hunks(ChangedFile(PATH, None, PATCH))] == [range(41, 46), range(62, 64)]
+    assert hunks(ChangedFile(PATH, None, None)) == hunks(None) == ()
 
 
 def test_the_lines_of_any_patch_that_git_writes_are_numbered_as_in_the_files(repo):
