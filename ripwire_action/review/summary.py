@@ -1,8 +1,7 @@
 """The summary: everything in the report, within the size of one comment."""
 
-import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ripwire_action.model.report import Report
@@ -11,8 +10,8 @@ from ripwire_action.review.page import Page
 LONGEST_BODY = 65_536
 # Every section keeps its first few rows before any section keeps more.
 _FIRST_ROWS = 5
-# More than this could never fit, and are not worth rendering to find that out.
-_MOST_ROWS = 1_200
+# About as many rows of a table as one comment holds.
+_FIRST_TRY = 200
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,24 @@ def summary(page: Page, room: int = LONGEST_BODY) -> str:
         shown = {name: Section(rows[: kept[name]], len(rows)) for name, rows in sections.items()}
         return page.render("summary.md.j2", **shown)
 
-    most = min(len(order), _MOST_ROWS)
-    if len(whole := keeping(most)) <= room:
-        return whole
-    return keeping(bisect.bisect_right(range(1, most), room, key=lambda rows: len(keeping(rows))))
+    return _fullest(keeping, len(order), room)
+
+
+def _fullest(keeping: Callable[[int], str], total: int, room: int) -> str:
+    """Every row, or enough to nearly fill the room. Rendering is slow, so each try scales the last."""
+    fit, too_many, best = 0, total + 1, None
+    rows = min(total, _FIRST_TRY)
+    while fit < rows < too_many:
+        text = keeping(rows)
+        if len(text) > room:
+            too_many = rows
+        elif len(text) > 0.9 * room:
+            return text
+        else:
+            fit, best = rows, text
+        scaled = min(total, int(rows * 0.95 * room / len(text)))
+        rows = scaled if fit < scaled < too_many else (fit + too_many) // 2
+    return best or keeping(0)
 
 
 def _sections(page: Page) -> dict[str, Sequence[object]]:

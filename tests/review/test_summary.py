@@ -92,13 +92,21 @@ def test_a_long_summary_loses_whole_rows_of_its_tail_first_and_counts_them():
     advisory = [finding(id=f"b{n:06}", state="advisory") for n in range(1500)]
     pull = Pull()
     pull.review(report(*gating, *advisory, notes=(note(),)))
-    assert 65_000 < len(pull.summary) <= 65_536
+    assert 58_000 < len(pull.summary) <= 65_536
     rows = re.findall(r"^\| \[.* \| `(\w)\d{6}` \|$", pull.summary, re.MULTILINE)
     assert rows.count("a") == 60
     assert f"{1500 - rows.count('b'):,} more rows did not fit" in pull.summary
     assert "1,500 advisory findings" in pull.summary
     assert "Prices are in cents" in pull.summary
     assert pull.summary.count("<details") == pull.summary.count("</details>")
+
+
+def test_many_short_rows_all_fit_and_a_few_long_ones_do_not():
+    short = report(skipped=tuple(Skipped(f"{n}.js", "big") for n in range(2000)))
+    assert render(short, "markdown").count(".js`: big") == 2000
+    long = render(report(notes=(note("word " * 790),) * 40), "markdown")
+    assert len(long) <= 65_536
+    assert f"{40 - long.count('> word')} more rows did not fit" in long
 
 
 def test_off_a_pull_request_the_markdown_gives_the_lines_and_the_local_command():
