@@ -22,8 +22,7 @@ def screen(text: str, *, is_note: bool = False) -> str | None:
     if not text.isascii():
         if hides_text(text):
             return HIDDEN
-        # In short runs, because ordering a long run of combining marks takes quadratic time.
-        text = re.sub("[^\0-\x7f]{1,32}", _plain_letters, text)
+        text = _in_plain_letters(text)
     text = text.replace("*", "")
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
@@ -33,9 +32,13 @@ def screen(text: str, *, is_note: bool = False) -> str | None:
     return None
 
 
-def _plain_letters(run: re.Match[str]) -> str:
-    """Full-width and mathematical letters read as plain ones. The cue search takes only UTF-8."""
-    return unicodedata.normalize("NFKC", run[0]).encode(errors="replace").decode()
+def _in_plain_letters(text: str) -> str:
+    """Full-width and mathematical letters read as plain ones."""
+    if not unicodedata.is_normalized("NFKC", text):
+        # In pieces, because ordering a long run of combining marks takes quadratic time.
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + 100]) for at in range(0, len(text), 100))
+    # The cue search takes only UTF-8.
+    return text.encode(errors="replace").decode()
 
 
 @cache

@@ -145,6 +145,13 @@ def test_a_refused_note_exits_2_and_writes_nothing(repo, cli, args):
     assert not (repo.path / NOTES).exists()
 
 
+@pytest.mark.parametrize(("old", "left"), [("gone", ["discount"]), ("build", ["build", "discount"])])
+def test_repeating_a_notes_words_moves_it_only_if_it_dangles(repo, cli, old, left):
+    repo.commit({**FILES, NOTES: f"{old}\t2026-01-02\tRound last.\n"})
+    assert cli("note", "discount", "Round last.").code == 0
+    assert [note.target for note in read_notes((repo.path / NOTES).read_bytes()).notes] == left
+
+
 def test_targets_and_the_file_are_under_the_analysed_root(repo, cli):
     repo.commit({**FILES, ".github/ripwire.yml": "root: shop\n"})
     assert cli("note", "../web/store.ts", "Outside.").code == 2

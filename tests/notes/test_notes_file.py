@@ -3,10 +3,10 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from ripwire_action.memory.lines import apply_edits
+from ripwire_action.memory.lines import apply_edits, unreadable
 from ripwire_action.memory.notes import HEADER, format_note, new_note, note_edits, read_notes
 from ripwire_action.model.errors import CannotRun
-from ripwire_action.model.memory import Note
+from ripwire_action.model.memory import NOTES, Note
 from ripwire_action.model.repository import MAX_FILE_BYTES, Commit
 
 COMMIT = Commit("a" * 40, (), 1_700_000_000, "author", "subject", ())
@@ -54,7 +54,11 @@ def test_a_malformed_line_is_named_and_its_neighbours_load(line):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(PLAIN.decode().encode("utf-16"), "UTF-16"), (b"#" * (MAX_FILE_BYTES + 1), "8 MB")],
+    [
+        (PLAIN.decode().encode("utf-16"), "UTF-16"),
+        (PLAIN.replace(b"\n", b"\r"), "CR alone"),
+        (b"#" * (MAX_FILE_BYTES + 1), "8 MB"),
+    ],
     ids=len,
 )
 def test_an_unreadable_file_names_the_cause(data, cause):
@@ -125,6 +129,9 @@ def test_any_bytes_are_read_and_an_edit_keeps_every_one(seed):
     chance = random.Random(seed)
     for _ in range(400):
         data = b"".join(chance.choices(PIECES, k=chance.randrange(1, 50))) + b"x"
+        if refusal := unreadable(NOTES, data):
+            assert read_notes(data).problems == (refusal,)
+            continue
         note = new_note(chance.choice(["a", "m.py::C::f", "zz"]), "a fresh note", COMMIT, "main")
         before, edited = read_notes(data), added(data, note)
         line = format_note(note).encode()
