@@ -6,7 +6,6 @@ example:
 
 import argparse
 import os
-import traceback
 
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.events import Nothing, read_task
@@ -31,7 +30,4 @@ def run(args: argparse.Namespace) -> int:
         return Job(runner).run(task)
     except CannotRun as error:
         log.error(str(error))
-    except Exception:
-        log.text(traceback.format_exc())
-        log.error("ripwire-action crashed. Please report this, with the log above.")
-    return 2
+        return 2

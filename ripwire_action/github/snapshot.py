@@ -13,6 +13,8 @@ from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.pull import ChangedFile, Comment, Snapshot, Thread
 
 _PAGED = ("reviews", "comments", "reviewThreads")
+# GitHub lists no more of a diff.
+_MOST_FILES = 3000
 # Seconds before each further look for a commit that we pushed.
 _LAG = (0.5, 1, 2, 4, 8)
 
@@ -35,11 +37,14 @@ class Reader:
         if pull["state"] != "OPEN" or not pull["baseRef"]:
             return None
         head, base_tip, branch = pull["headRefOid"], pull["baseRef"]["target"]["oid"], pull["headRefName"]
+        viewer = data["viewer"]["login"]
         head_url = (pull["headRepository"] or {}).get("url")
         reviews = _submitted(pull["reviews"]["nodes"])
         threads = [(node, self._replies(node)) for node in pull["reviewThreads"]["nodes"]]
         conversation = [*pull["comments"]["nodes"], *(node for node in reviews if node["body"])]
-        self._look_up(pull["author"], reviews, [*conversation, *(each for _, all in threads for each in all)])
+        self._look_up(
+            pull["author"], reviews, [*conversation, *(each for _, replies in threads for each in replies)]
+        )
         merge_base = self._merge_base(base_tip, head)
         own_branch = head_url == repository["url"] and branch != repository["defaultBranchRef"]["name"]
         return Snapshot(
@@ -58,26 +63,20 @@ class Reader:
             files=self._files(number, merge_base, head),
             reviews=tuple(filter(None, map(self._review, reviews))),
             comments=tuple(sorted(map(self._comment, conversation), key=lambda comment: comment.created)),
-            threads=tuple(self._thread(node, all, data["viewer"]["login"]) for node, all in threads if all),
+            threads=tuple(self._thread(node, replies, viewer) for node, replies in threads if replies),
         )
 
     def await_commit(self, before: Snapshot, paths: Collection[str]) -> Snapshot | None:
         """A pull request shows a new commit, and then its diff, a moment after its branch does."""
         for seconds in _LAG:
             now = self.read(before.number)
-            if now is None or (now.head != before.head and self._shows(now, before, paths)):
+            if now is None or (now.head != before.head and all(_shows(now, before, path) for path in paths)):
                 return now
             self._files.cache_clear()
             self._client.wait(seconds)
         raise CannotRun(
             f"Pull request #{before.number} does not show the slot commit yet. Run the job again."
         )
-
-    @staticmethod
-    def _shows(now: Snapshot, before: Snapshot, paths: Collection[str]) -> bool:
-        # A diff that is too large never will.
-        too_large = len(now.files) >= 3000 or any(file.patch is None for file in now.files.values())
-        return too_large or all(now.files.get(path) != before.files.get(path) for path in paths)
 
     def _read_pages(self, number: int) -> Json:
         what = f"read pull request #{number}"
@@ -171,6 +170,13 @@ class Reader:
             resolved_by_us=(node["resolvedBy"] or {}).get("login") in (viewer, viewer.removesuffix("[bot]")),
             comments=tuple(map(self._comment, comments)),
         )
+
+
+def _shows(now: Snapshot, before: Snapshot, path: str) -> bool:
+    """Whether the file's diff is new, or is one that GitHub will never show."""
+    if file := now.files.get(path):
+        return file.patch is None or file != before.files.get(path)
+    return not 0 < len(now.files) < _MOST_FILES
 
 
 def _submitted(nodes: list[Json]) -> list[Json]:

@@ -1,4 +1,4 @@
-"""Approval cannot be had cheaply. Each case is played twice: once so that it counts, once so that it must not."""
+"""Approval cannot be had cheaply. Each case is also played as a twin that does count."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Faults that other pull request bots have shipped. Those about commands and suggestions are tested with them."""
+"""Faults that other pull request bots have shipped, less those about commands and suggestions."""
 
 import os
 import subprocess

@@ -46,14 +46,13 @@ def test_an_earlier_success_does_not_outlive_a_run_that_fails(hub, request_name)
 
 def test_a_crash_is_an_error_and_its_text_gives_the_runner_no_command(hub, monkeypatch):
     def crash(*_, **__):
-        raise KeyError("\n::add-mask::x")
+        raise RuntimeError("\n::add-mask::x")
 
     monkeypatch.setattr("ripwire_action.cli.job.judge.assess", crash)
     pull = harmless(hub)
     run = pull.run()
     assert (run.code, pull.status.state) == (2, "error")
-    assert "KeyError" in run.out
-    assert [line.partition(" ")[0] for line in run.commands] == ["::error"]
+    assert ("add-mask" in run.err, run.commands) == (True, [])
 
 
 def test_a_status_that_did_not_land_is_set_again_and_one_that_did_is_not(hub):
