@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from ripwire_action.gate.rows import Ledgers, terms
 from ripwire_action.memory.acks import replacing
-from ripwire_action.memory.ledger import Ledger, row_key
+from ripwire_action.memory.healing import located_in
+from ripwire_action.memory.ledger import OURS, Ledger, row_key
 from ripwire_action.memory.moves import Moves
 from ripwire_action.memory.staleness import Bars, Standing, judge
-from ripwire_action.memory.survey import Survey
+from ripwire_action.memory.survey import COPY_KINDS, Survey
 from ripwire_action.model.findings import Finding
+from ripwire_action.model.memory import Row
 from ripwire_action.model.report import Pruning
 
 
@@ -29,6 +31,20 @@ def changed_standings(ledgers: Ledgers, moves: Moves, bars: Bars) -> Iterator[St
         improved = (after.size or 0) < (before.size or 0)
         if not before.unjudged and not before.stale and (after.stale or after.healed or improved):
             yield after
+    yield from _undone_copies(rows, moves, bars)
+
+
+def _undone_copies(rows: Sequence[Row], moves: Moves, bars: Bars) -> Iterator[Standing]:
+    """Finding a copy's original takes the whole tree, so it waits for a sign that the copy was undone."""
+    shrunk = {
+        pair.base.path
+        for pair in moves.change.edited_functions
+        if pair.base and (not pair.head or 2 * len(pair.head.source) < len(pair.base.source))
+    }
+    copies = [
+        row for row in rows if row.kind in COPY_KINDS and row.prov == OURS and located_in(row) in shrunk
+    ]
+    return (standing for standing in Survey(moves, bars).standings(copies) if standing.stale)
 
 
 def all_standings(ledger: Ledger, moves: Moves, bars: Bars, findings: Sequence[Finding]) -> list[Standing]:

@@ -122,8 +122,9 @@ def _by_symbol(homes: Mapping[Row, Home]) -> dict[Symbol, list[Row]]:
 
 
 def _new_id(measure: Measure, taken: set[str]) -> str:
-    """It holds no line, size or commit, so it survives pushes and rebases."""
-    seed = os.fsencode(f"{measure.kind}\0{measure.symbol.path}\0{measure.symbol.full_name}")
+    """It holds no line, size or commit, and the symbol's name at base, so it survives pushes and rebases."""
+    symbol = measure.before or measure.symbol
+    seed = os.fsencode(f"{measure.kind}\0{symbol.path}\0{symbol.full_name}")
     while (id := hashlib.sha256(seed).hexdigest()[:7]) in taken:
         seed += b"\0"
     taken.add(id)

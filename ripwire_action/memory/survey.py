@@ -68,7 +68,7 @@ class Survey:
     def _standing(self, row: Row, home: Home | None) -> Standing:
         if home:
             return judge(row, home, self._codebase, self._bars)
-        if row.kind in COPY_KINDS and row.kind in KINDS:
+        if row.kind in COPY_KINDS:
             return self._copy(row)
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 

@@ -211,15 +211,15 @@ def test_a_row_that_healed_on_the_base_holds_while_its_function_is_edited_in_pla
     assert states(check()) == {name: state}
 
 
-def test_a_findings_id_survives_a_push_and_a_rebase(repo, check):
+def test_a_findings_id_survives_a_push_a_rename_and_a_rebase(repo, check):
     grow(repo, [])
     [before] = check()["findings"]
-    repo.commit({"a.py": "import os\n\n" + branchy("f", 25)})
+    repo.commit({"a.py": "import os\n\n" + branchy("g", 21)})
     repo.git("checkout", "-q", "main")
     repo.commit({"b.py": "X = 1\n"})
     repo.git("rebase", "-q", "main", "topic")
     [after] = check()["findings"]
-    assert (after["id"], after["now"]) == (before["id"], 25)
+    assert (after["id"], after["now"]) == (before["id"], 21)
 
 
 def test_namesakes_have_ids_of_their_own(repo, check):
