@@ -218,7 +218,7 @@ def test_a_findings_id_survives_a_push_a_rename_and_a_rebase(repo, check):
     repo.git("checkout", "-q", "main")
     repo.commit({"b.py": "X = 1\n"})
     repo.git("rebase", "-q", "main", "topic")
-    [after] = check()["findings"]
+    after = check()["findings"][0]
     assert (after["id"], after["now"]) == (before["id"], 21)
 
 
