@@ -67,6 +67,7 @@ def test_after_any_fault_the_next_run_ends_in_the_same_state(hub, step):
     if not os.environ.get("RIPWIRE_ALL_FAULTS"):
         faults = random.Random(step).sample(faults, SAMPLE)
 
+    print(f"Trying {len(faults)} faults.")
     for index, kind, after in faults:
         restore()
         pull = hub.pulls[1]
@@ -161,6 +162,13 @@ def test_the_slot_commit_is_waited_for_until_the_pull_request_shows_it(hub):
     hub.meanwhile("Commit", lag, after=True)
     run = pull.run()
     assert (run.waits, names(run.writes).count("Commit"), len(pull.suggestions)) == ([0.5], 1, 1)
+
+
+def test_the_job_fails_if_its_slot_commit_may_have_left_a_head_without_a_status(hub):
+    pull = acked(hub)
+    hub.meanwhile("Commit", lambda: hub.fail(0, times=ALWAYS))
+    hub.fail("Commit", after=True)
+    assert (pull.run().code, pull.status) == (2, None)
 
 
 def test_a_refused_suggestion_is_answered_with_the_row_to_add_by_hand(hub):

@@ -29,13 +29,15 @@ class Conversation:
         self._requests = 0
         # The files of a slot commit that the pull request may not show yet.
         self.committed: tuple[str, ...] = ()
+        # A slot commit got no reply, so there may be a new head that has no status.
+        self.head_in_doubt = False
 
     def catch_up(self, snapshot: Snapshot, assessment: Assessment, head: Commit) -> bool:
         """One pass. Whether it sent anything, so that there is something to read back."""
         if assessment is not self._assessment:
             # A commit may have been refused only because a push got there first.
             self._assessment, self._sent, self._may_commit = assessment, [], True
-        self.committed = ()
+        self.committed, self.head_in_doubt = (), False
         before = self._requests
         self._send_all(snapshot, plan_removals(snapshot))
         if self._requests > before or self._answer(snapshot, assessment, head):
@@ -66,8 +68,8 @@ class Conversation:
         error = self._send(snapshot, slots)
         if self._requests == before:
             return False
-        if error is None:
-            self.committed = tuple(slots.files)
+        self.committed = () if error else tuple(slots.files)
+        self.head_in_doubt = isinstance(error, Unavailable)
         return True
 
     def _send_all(self, snapshot: Snapshot, plan: Iterable[Write]) -> None:

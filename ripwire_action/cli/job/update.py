@@ -68,7 +68,7 @@ class Update:
                 sharing = self._sharing(assessed, standing)
                 snapshot = self._reader.read(assessed.number)
             except GitHubError as error:
-                if not published:
+                if not published or self._conversation.head_in_doubt:
                     raise
                 log.warning(f"{error} The comments may be out of date.")
                 break
