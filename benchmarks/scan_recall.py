@@ -74,7 +74,7 @@ def measure(codebase, sample):
         for body in sought:
             kept = set(search.files_for(body))
             for original in copies_of(body, everything, shapes):
-                is_kept = original.symbol.path in kept and search.admits(body, original.symbol)
+                is_kept = original.symbol.path in kept and body.may_be_in(original.symbol.source)
                 yield body.symbol, original.symbol, is_kept
 
 

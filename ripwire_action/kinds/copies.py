@@ -14,6 +14,7 @@ from ripwire_action.scan.callers import fan_in
 from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.sweep import relatives
 from ripwire_action.symbols.change import Change
+from ripwire_action.symbols.extraction import find_extractions
 
 DUPLICATION = "duplication"
 REUSED_HELPER = "new-clone-of-reused-helper"
@@ -37,7 +38,8 @@ class Copies:
         self._head = cache(lambda symbol: Body(change.head.file_of(symbol), symbol))
         self._base = cache(lambda symbol: Body(change.base.file_of(symbol), symbol))
         self._pairs = {pair.head: pair for pair in change.edited_functions if pair.head}
-        product, helpers = [], []
+        product: list[Body] = []
+        helpers: list[Body] = []
         for symbol, pair in self._pairs.items():
             role = change.exempt(self._bare(symbol))
             is_wanted = role is None or (
@@ -81,7 +83,7 @@ class Copies:
     def _best(self, body: Body, search: Lookalikes, roles: Sequence[str | None]) -> _Match | None:
         matches: list[_Match] = []
         for path in dict.fromkeys([body.symbol.path, *search.files_for(body)]):
-            for original in self._originals(body, search, path, roles):
+            for original in self._originals(body, path, roles):
                 if self._were_kin(body, original):
                     return None
                 matches.extend(self._match(body, original))
@@ -90,14 +92,16 @@ class Copies:
                 break
         return max(matches, key=lambda match: (match.serious, match.existed, match.alike), default=None)
 
-    def _originals(
-        self, body: Body, search: Lookalikes, path: str, roles: Sequence[str | None]
-    ) -> list[Body]:
+    def _originals(self, body: Body, path: str, roles: Sequence[str | None]) -> list[Body]:
         file = self._change.head.file(path)
         if file is None or self._change.base.roles.of_file(path, file.data) not in roles:
             return []
-        symbols = (each for each in file.symbols if "test" in roles or not each.is_test)
-        bodies = (self._head(symbol) for symbol in symbols if search.admits(body, symbol))
+        bodies = (
+            self._head(each)
+            for each in file.symbols
+            if each.form == "function" and each is not body.symbol and ("test" in roles or not each.is_test)
+            if each.has_body and body.may_be_in(each.source)
+        )
         return [other for other in bodies if resemblance(body, other) and not are_other_tables(body, other)]
 
     def _match(self, body: Body, original: Body) -> Iterator[_Match]:
@@ -123,16 +127,20 @@ class Copies:
 
     def _has_moved(self, body: Body) -> bool:
         """Its code left another function, as when a helper is drawn out of one of two old copies."""
-        source = self._change.extractions.get(body.symbol)
-        if source and source.head:
+        change = self._change
+        donors = [
+            pair
+            for pair in change.edited_functions
+            if pair.base and pair.head is not body.symbol and body.may_be_in(pair.base.source)
+        ]
+        if find_extractions(change.base, change.head, [Pair(None, body.symbol, True), *donors]):
             return True
-        shortest = len(body.shape) * 2 // 3
-        for pair in self._change.edited_functions:
-            if pair.base and pair.head is not body.symbol and len(pair.base.source) >= shortest:
-                stays = pair.head and similarity(self._head(pair.head), body, _KIN)
-                if not stays and resemblance(body, self._base(pair.base)):
-                    return True
-        return False
+        # Its variables may have been renamed on the way.
+        return any(
+            resemblance(body, self._base(pair.base))
+            and not (pair.head and similarity(self._head(pair.head), body, _KIN))
+            for pair in donors
+        )
 
     def _bare(self, symbol: Symbol) -> Measure:
         before = self._pairs[symbol].base

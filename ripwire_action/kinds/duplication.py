@@ -20,7 +20,7 @@ def _grade(measure: Measure, _bar: int | None) -> Grade:
     return Grade(False, "sharing the code may not be a gain here")
 
 
-def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+def size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
     first, *others = bodies = [Body(codebase.file_of(symbol), symbol) for symbol in symbols]
     is_copied = others and all(similarity(first, other, _STILL_ALIKE) for other in others)
     return max(body.size for body in bodies) if is_copied else None
@@ -36,5 +36,5 @@ KIND = Kind(
     ),
     measure=measurer(DUPLICATION),
     grade=_grade,
-    size=_size,
+    size=size,
 )

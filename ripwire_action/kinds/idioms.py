@@ -11,8 +11,8 @@ from ripwire_action.symbols.parse import SourceFile
 from ripwire_action.symbols.tokens import is_docstring
 
 _PLATFORM = (
-    r"(?i)(?<![a-z])(unix|posix|windows|win(32|64)?|linux|darwin|mac(os)?|osx|ios|android|\w*bsd|solaris"
-    r"|wasm|wasi|jvm|native|x86|x64|amd64|arm(64)?|aarch64)(?![a-z])"
+    r"(?i)(?<![a-z])(unix|posix|windows|win(32|64)?|cygwin|linux|darwin|mac(os)?|osx|ios|android|[a-z]*bsd"
+    r"|solaris|sunos|aix|haiku|kqueue|epoll|wasm|wasi|jvm|native|x86|x64|amd64|arm(64)?|aarch64)(?![a-z])"
 )
 # Code that must stand alone, or must not change when its source does.
 _STANDALONE = r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench\w*|migrat(e|ions)|templates?|v\d\w*)/"
@@ -22,11 +22,12 @@ _BOILERPLATE_TOKENS = 100
 
 
 def is_test_case(file: SourceFile, symbol: Symbol) -> bool:
-    """For test code: it is a test or part of one, not a helper. Tests repeat themselves to stay plain."""
+    """For test code: it is a test or part of one, not a helper. Tests repeat themselves on purpose."""
     is_marked = any(re.search(_TEST_MARK, text(mark)) for mark in marks(file.node(symbol)))
     owner = owner_of(file, symbol)
-    is_nested = owner is not None and owner.form == "function"
-    return symbol.anonymous or is_nested or is_marked or bool(re.match(_TEST_CASE, symbol.name))
+    # In Rust, the owner is the module that marks it as a test.
+    is_member = bool(symbol.owners) and not (symbol.language == "rust" and owner and owner.form == "type")
+    return symbol.anonymous or is_member or is_marked or bool(re.match(_TEST_CASE, symbol.name))
 
 
 def is_idiom(body: Body) -> bool:
@@ -70,18 +71,35 @@ def excuse(copy: Body, original: Body) -> bool:
     one, other = copy.symbol, original.symbol
     if _standalone(one.path) != _standalone(other.path):
         return True
-    swapped = swapped_names(copy, original)
-    if swapped > max(2, len(copy.names) // 5) or (swapped and _has_other_text(copy, original)):
+    if not _platforms(other.path) <= _platforms(one.path):
+        return True
+    if _does_other_work(copy, original) or _is_refilled(copy, original):
         return True
     is_short = len(copy.shape) < _BOILERPLATE_TOKENS
     return is_short and one.name == other.name and implements(copy.file, one)
 
 
-def _has_other_text(copy: Body, original: Body) -> bool:
-    """Most of its strings are its own: one frame, such as a command's definition, filled in anew."""
-    strings = {token for token in copy.tokens if len(token) > 4 and token.endswith((b'"', b"'", b"`"))}
-    own = strings.difference(original.tokens)
-    return len(own) > 1 and 2 * sum(map(len, own)) > sum(map(len, strings))
+def _does_other_work(copy: Body, original: Body) -> bool:
+    """Many of its names are not the original's, or much of what it calls is not."""
+    swapped = swapped_names(copy, original)
+    uses = [token in original.names for token in copy.tokens if token in copy.names]
+    return swapped > max(2, len(copy.names) // 5) or (
+        swapped > 0 and uses.count(False) > max(3, 0.4 * len(uses))
+    )
+
+
+def _is_refilled(copy: Body, original: Body) -> bool:
+    """One frame, such as the definition of a command or a flag, filled in with other text."""
+    strings, others = (
+        {token for token in body.tokens if len(token) > 3 and token.endswith((b'"', b"'", b"`"))}
+        for body in (copy, original)
+    )
+    own = strings - others
+    if not others - strings or 2 * sum(map(len, own)) <= sum(map(len, strings)):
+        return False
+    # Go checks each error and each optional value, which decides nothing.
+    decisions = len(copy.file.metrics(copy.symbol).complexity.costs) - copy.text.count(b"!= nil")
+    return decisions < 1 or (len(own) > 1 and swapped_names(copy, original) > 0)
 
 
 def _standalone(path: str) -> str:
@@ -90,6 +108,10 @@ def _standalone(path: str) -> str:
     if not match:
         return ""
     return path[: match.end()] if re.match(r"v\d", match[2]) else path
+
+
+def _platforms(path: str) -> set[str]:
+    return {match[0].lower() for match in re.finditer(_PLATFORM, path)}
 
 
 def _neutral(name: str) -> str:

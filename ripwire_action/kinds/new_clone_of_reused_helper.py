@@ -19,7 +19,7 @@ def _grade(measure: Measure, bar: int | None) -> Grade | None:
 
 
 def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
-    return max(fan_in(codebase, symbols).values()) if duplication.KIND.size(codebase, symbols) else None
+    return max(fan_in(codebase, symbols).values()) if duplication.size(codebase, symbols) else None
 
 
 KIND = replace(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ripwire_action.kinds.hooks import is_hook, may_override, prefixes
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.reach import is_local, is_used_by, reaches, uses
+from ripwire_action.scan.reach import is_local, is_used_by, surely_reaches, uses
 from ripwire_action.scan.references import Mentions, Name, references
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.scan.words import spaced
@@ -70,7 +70,7 @@ class Suspects:
             for suspect in (*self._suspects, *self._untouched())
             if not _is_used(head, suspect.symbol, self.search)
         ]
-        rest = set(head.tree.paths()) - self.search.paths - self._changed if suspects else set()
+        rest = set(head.tree.paths()) - self.search.paths if suspects else set()
         unused = unreferenced(head, [suspect.symbol for suspect in suspects], rest)
         return (_measure(suspect) for suspect in suspects if suspect.symbol in unused)
 
@@ -86,7 +86,8 @@ class Suspects:
         defined = [(symbol, before) for symbol, before in defined if _is_idle(head, symbol)]
         limits = dict.fromkeys(self._losers, 1) | {Name.of(symbol): _MOST_HOLDERS for symbol, _ in defined}
         nearby = Mentions(limits, self._changed)
-        sweep(head.tree, [nearby])
+        for file in filter(None, map(head.file, nearby.paths)):
+            nearby.see(file.path, file.data, nearby.words.intersection(spaced(file.data).split()))
         suspects = (self._suspect(*pair) for pair in defined if not _is_used(head, pair[0], nearby))
         left = (name for name in self._losers if not nearby.holders[name] and name not in self._gone)
         return list(filter(None, suspects)), [name for name in left if self._may_be_a_function(name)]
@@ -128,7 +129,7 @@ class Suspects:
         if before.name == symbol.name and Name.of(before) in self._gone:
             return
         for file in self._losers.get(Name.of(before), ()):
-            if reaches(self._change.base, file.path, before) and (
+            if surely_reaches(self._change.base, file.path, before) and (
                 file.path == before.path or not self._is_variable(file, Name.of(before))
             ):
                 lines = {each.line for each in uses(file, before) if not each.is_prose}
@@ -191,5 +192,4 @@ def _measure(suspect: _Suspect) -> Measure:
         now=0,
         serious=bool(suspect.before and suspect.before.visibility == suspect.symbol.visibility == "private"),
         causes=suspect.causes,
-        detail="nothing in the repository refers to it",
     )

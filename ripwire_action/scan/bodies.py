@@ -61,12 +61,19 @@ class Body:
                 bound.add(word)
             elif every_word or after in _USE or (len(word) > 2 and word[:1].isupper()):
                 used.add(word)
-        return frozenset(filter(None, map(word_of, (members | used - bound) - {self.symbol.name.encode()})))
+        return frozenset(filter(None, map(word_of, members | used - bound - {self.symbol.name.encode()})))
 
     @property
     def spare_names(self) -> int:
         """How many of its names an original may lack. A changed statement brings one or two."""
-        return max(2, len(self.names) * 2 // 5)
+        return max(2, len(self.names) // 3)
+
+    def lacking(self, text: bytes) -> int:
+        """How many of its names are nowhere in the text."""
+        return sum(name not in text for name in self.names)
+
+    def may_be_in(self, text: bytes) -> bool:
+        return len(text) > len(self.shape) // 2 and self.lacking(text) <= self.spare_names
 
     @property
     def size(self) -> int:

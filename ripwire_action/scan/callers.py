@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.reach import reaches
+from ripwire_action.scan.reach import namesakes, reaches
 from ripwire_action.scan.references import Mentions, Name, Reference, references
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.symbols.codebase import Codebase
@@ -38,7 +38,7 @@ def _count(codebase: Codebase, symbol: Symbol, holders: Sequence[str]) -> int:
     nearest = sorted(holders, key=lambda path: -len(posixpath.commonprefix([path, symbol.path])))
     codebase.load(nearest[:_PARSED_FILES])
     files = list(filter(None, map(codebase.file, nearest[:_PARSED_FILES])))
-    plain = [file for file in files if file.path == symbol.path or not _namesakes(file, symbol)]
+    plain = [file for file in files if file.path == symbol.path or not namesakes(file, symbol.name)]
     if len(plain) == len(files):
         return sum(_callers_in(file, symbol) for file in files) + len(nearest[_PARSED_FILES:])
     # The name has several meanings, and only a neighbour is sure to mean this one.
@@ -46,12 +46,8 @@ def _count(codebase: Codebase, symbol: Symbol, holders: Sequence[str]) -> int:
     return sum(_callers_in(file, symbol) for file in plain if posixpath.dirname(file.path) == home)
 
 
-def _namesakes(file: SourceFile, symbol: Symbol) -> list[Symbol]:
-    return [each for each in file.symbols if each.name == symbol.name and each.form == "function"]
-
-
 def _callers_in(file: SourceFile, symbol: Symbol) -> int:
-    mentions = references(file, Name.of(symbol).word, _namesakes(file, symbol))
+    mentions = references(file, Name.of(symbol).word, namesakes(file, symbol.name))
     callers = {file.enclosing(each.line) for each in mentions if _is_call(file, each)}
     return sum(caller is not None and caller.form == "function" for caller in callers)
 

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from ripwire_action.languages import language_of
-from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan import skeletons
 from ripwire_action.scan.bodies import Body
 
@@ -40,6 +39,9 @@ class Lookalikes:
         if not bodies:
             return True
         blocks = skeletons.bodies(language.name, data)
+        if blocks:
+            shortest = min(len(self._outlines[body] or b"") for body in bodies) * 2 // 3
+            blocks = [block for block in blocks if len(block) >= shortest]
         outlines = list(map(skeletons.skeleton, blocks or ()))
         for body in bodies:
             alike = 0 if blocks is None else self._best(body, blocks, outlines)
@@ -51,11 +53,6 @@ class Lookalikes:
         """The likeliest first."""
         return [path for _, path in sorted(self._found[body])]
 
-    def admits(self, body: Body, symbol: Symbol) -> bool:
-        """Whether this symbol, of one of those files, is worth splitting into tokens."""
-        is_long = symbol.form == "function" and symbol.has_body and len(symbol.source) > len(body.shape) // 2
-        return is_long and symbol is not body.symbol and _lacks(body, symbol.source) <= body.spare_names
-
     def _best(self, body: Body, blocks: Sequence[bytes], outlines: Sequence[bytes]) -> float | None:
         from rapidfuzz import process
         from rapidfuzz.distance import Indel
@@ -66,10 +63,6 @@ class Lookalikes:
         matches = process.extract(
             outline, outlines, scorer=Indel.normalized_similarity, score_cutoff=_SKELETONS_ALIKE, limit=None
         )
-        lacking = ((alike, _lacks(body, blocks[index])) for _, alike, index in matches)
+        lacking = ((alike, body.lacking(blocks[index])) for _, alike, index in matches)
         scores = (alike - lacks / 100 for alike, lacks in lacking if lacks <= body.spare_names)
         return max(scores, default=None)
-
-
-def _lacks(body: Body, text: bytes) -> int:
-    return sum(name not in text for name in body.names)

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.references import Name, Reference, references
@@ -28,8 +29,12 @@ def is_local(file: SourceFile, symbol: Symbol) -> bool:
 
 def owner_of(file: SourceFile, symbol: Symbol) -> Symbol | None:
     """The definition that it is a member of, if that is in the same file."""
-    owners = (each for each in file.symbols if (*each.owners, each.name) == symbol.owners)
-    return next(owners, None) if symbol.owners else None
+    named = namesakes(file, symbol.owners[-1]) if symbol.owners else ()
+    return next((each for each in named if each.owners == symbol.owners[:-1]), None)
+
+
+def namesakes(file: SourceFile, name: str) -> Sequence[Symbol]:
+    return _by_name(file).get(name, ())
 
 
 def reaches(codebase: Codebase, path: str, symbol: Symbol) -> bool:
@@ -45,6 +50,16 @@ def reaches(codebase: Codebase, path: str, symbol: Symbol) -> bool:
     if symbol.visibility == "private" and symbol.language in _SEALED and not is_shared:
         return _names_its_home(codebase.tree.read(path) or b"", symbol)
     return True
+
+
+def surely_reaches(codebase: Codebase, path: str, symbol: Symbol) -> bool:
+    """As `reaches`, but in doubt it does not. This decides whether a deleted line is blamed."""
+    if path == symbol.path or not reaches(codebase, path, symbol):
+        return path == symbol.path
+    if symbol.language == "rust" and symbol.visibility == "private":
+        return path.startswith(re.sub(r"(\b(mod|lib|main)|(?<=\w))\.rs$", "", symbol.path).rstrip("/") + "/")
+    needs_import = family_of(path) in ("python", "javascript") and not symbol.owners
+    return not needs_import or _names_its_home(codebase.tree.read(path) or b"", symbol)
 
 
 def is_used_by(codebase: Codebase, path: str, symbol: Symbol) -> bool:
@@ -63,8 +78,8 @@ def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
     """The file's references to the function, outside it and its overloads and declarations."""
     twins = [
         each
-        for each in file.symbols
-        if (each.name, each.owners, each.form) == (symbol.name, symbol.owners, "function")
+        for each in namesakes(file, symbol.name)
+        if (each.owners, each.form) == (symbol.owners, "function")
     ]
     if file.path != symbol.path and any(twin.has_body for twin in twins):
         is_its_own = symbol.visibility == "private" and not symbol.owners and symbol.language != "go"
@@ -75,11 +90,19 @@ def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
     return references(file, Name.of(symbol).word, twins)
 
 
+@lru_cache(maxsize=4)
+def _by_name(file: SourceFile) -> dict[str, list[Symbol]]:
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in file.symbols:
+        by_name.setdefault(symbol.name, []).append(symbol)
+    return by_name
+
+
 def _names_its_home(data: bytes, symbol: Symbol) -> bool:
     """As an import, a partial class, a binding or reflection would."""
     directory, name = posixpath.split(symbol.path)
     stem = name.partition(".")[0]
-    home = posixpath.basename(directory) if stem in ("__init__", "mod") else stem
+    home = posixpath.basename(directory) if stem in ("__init__", "mod", "index") else stem
     text = spaced(data.replace(b"\0", b""))
     words = (word_of(each.encode(errors="replace")) for each in (home, *symbol.owners[-1:]))
     return any(True for word in words for _ in offsets(text, word))

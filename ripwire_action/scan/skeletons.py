@@ -56,6 +56,8 @@ _PYTHON_BODY = (
     % _PARAMETERS
 )
 _LETTERS = bytes.maketrans(WORD_BYTES, b"a" * len(WORD_BYTES))
+_OPENING = bytes.maketrans(b"[{", b"((")
+_NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
 # No block this short holds enough tokens to be a copy.
 _SHORTEST = 40
 
@@ -69,7 +71,7 @@ def bodies(language: str, data: bytes) -> list[bytes] | None:
         found = [body for _, body in re.findall(_PYTHON_BODY, b"\n" + code)]
         sound = len(found) == len(re.findall(rb"def (?<!\wdef )", code)) and all(map(_is_balanced, found))
         return found if sound else None
-    return list(_blocks(code)) if code.count(b"{") == code.count(b"}") and _is_balanced(code) else None
+    return list(_blocks(code)) if _is_balanced(code) else None
 
 
 def outline(language: str, body: bytes) -> bytes | None:
@@ -90,7 +92,8 @@ def _text(language: str) -> re.Pattern[bytes]:
 
 
 def _is_balanced(code: bytes) -> bool:
-    return code.count(b"(") + code.count(b"[") == code.count(b")") + code.count(b"]")
+    brackets = code.translate(_OPENING, _NO_BRACKETS)
+    return 2 * brackets.count(b"(") == len(brackets)
 
 
 def _blocks(code: bytes) -> Iterator[bytes]:

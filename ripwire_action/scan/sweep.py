@@ -8,10 +8,15 @@ from ripwire_action.model.repository import Tree
 from ripwire_action.scan.words import Words, spaced
 from ripwire_action.symbols.codebase import Codebase
 
+_UTF16 = (b"\xff\xfe", b"\xfe\xff")
+
 
 class Search(Protocol):
-    paths: Collection[str]
-    words: Collection[bytes]
+    @property
+    def paths(self) -> Collection[str]: ...
+
+    @property
+    def words(self) -> Collection[bytes]: ...
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         """Takes one of `paths`, with the words that it holds. False once it needs no more files."""
@@ -22,12 +27,18 @@ def sweep(tree: Tree, searches: Sequence[Search]) -> None:
     if not active:
         return
     words = Words({word for search in active for word in search.words})
-    for path, data in tree.read_many(sorted({path for search in active for path in search.paths})):
-        text = spaced(data.replace(b"\0", b"") if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data)
-        held = words.held_by(text)
-        active = [search for search in active if path not in search.paths or search.see(path, data, held)]
-        if not active:
-            return
+    seen: set[str] = set()
+    while active:
+        # Each search reads what is left of its own files, and shows them to the others that want them.
+        leader = active[0]
+        for path, data in tree.read_many(sorted(set(leader.paths) - seen)):
+            seen.add(path)
+            text = spaced(data.replace(b"\0", b"") if data.startswith(_UTF16) else data)
+            held = words.held_by(text)
+            active = [each for each in active if path not in each.paths or each.see(path, data, held)]
+            if leader not in active:
+                break
+        active = [each for each in active if each is not leader]
 
 
 def family_of(path: str) -> str | None:

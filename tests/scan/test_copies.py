@@ -141,11 +141,16 @@ def test_an_old_pair_is_no_new_copy(found, head):
     assert found({"a.py": PRICE, "b.py": COST}, head) == []
 
 
-def test_a_function_is_no_copy_of_its_own_nested_function(found):
-    assert found({"z.py": ""}, {"b.py": f"def outer():\n{indent(SEARCH + PRICE, '    ')}    return 1\n"}) == [
-        "advisory b.py::outer.search",
-        "advisory b.py::outer.price",
-    ]
+@pytest.mark.parametrize(("depth", "expected"), [("    ", []), ("", ["advisory b.py::inner"])])
+def test_a_function_is_no_copy_of_its_own_nested_function(found, depth, expected):
+    logic = PRICE.partition("\n")[2] + SEARCH.partition(":\n")[2]
+    inner = f"def inner():\n{logic}"
+    outer = (
+        f"def outer():\n{indent(inner, depth)}    return inner\n"
+        if depth
+        else inner.replace("inner", "outer") + inner
+    )
+    assert found({"z.py": ""}, {"b.py": outer}) == expected
 
 
 def test_the_nested_functions_of_a_copy_are_no_further_copies(found):
@@ -153,7 +158,20 @@ def test_the_nested_functions_of_a_copy_are_no_further_copies(found):
     assert found({"a.py": outer.replace("NAME", "make")}, {"b.py": outer.replace("NAME", "cost")}) == GATES
 
 
-FIELDS = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lamda", "mu"]
+FIELDS = [
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "epsilon",
+    "zeta",
+    "eta",
+    "theta",
+    "iota",
+    "kappa",
+    "lamda",
+    "mu",
+]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +204,8 @@ def test_one_frame_filled_with_other_text_and_names_is_advisory(found):
     ("original", "copy", "state"),
     [
         ("shop/tty_unix.py", "shop/tty_windows.py", None),
-        ("shop/tty_unix.py", "shop/till.py", "gating"),
+        ("shop/tty_unix.py", "shop/till.py", "advisory"),
+        ("shop/till.py", "shop/tty_unix.py", "gating"),
         ("shop/a.py", "examples/b.py", "advisory"),
         ("migrations/one.py", "migrations/two.py", "advisory"),
         ("api/v1/a.py", "api/v2/a.py", "advisory"),
@@ -234,3 +253,25 @@ def test_an_accepted_copy_passes_and_its_row_goes_stale_with_it(repo, cli, check
     assert cli("acks", "--format", "json").json["stale"] == []
     repo.write({"b.py": "def cost(items, limit):\n    return price(items, limit)\n"})
     assert [row["why"] for row in cli("acks", "--format", "json").json["stale"]] == ["finding-gone"]
+
+
+@pytest.mark.parametrize(("text", "state"), [("count", "gating"), ("stop at the first miss", "advisory")])
+def test_a_definition_that_decides_nothing_gates_only_with_the_same_text(found, text, state):
+    def flag(name, text):
+        return (
+            f"def {name}(parser, seen):\n    flag = Flag('{text}', seen[0], short=True)\n"
+            "    flag.describe(wrap(flag.name, 80), width=WIDTH - 2)\n    seen += [flag.name]\n"
+            "    parser.groups[-1].add(flag)\n"
+        )
+
+    assert found({"a.py": flag("price", "count")}, {"b.py": flag("cost", text)}) == [f"{state} b.py::cost"]
+
+
+@pytest.mark.parametrize(("callee", "state"), [("matches", "gating"), ("matches_all", "advisory")])
+def test_a_dispatch_to_another_method_does_not_gate(found, callee, state):
+    def dispatch(name, callee):
+        arms = "".join(f"{field.title()}(s) => s.{callee}(path),\n" for field in FIELDS[:7])
+        return f"pub fn {name}(kind: Kind, path: &Path) -> bool {{\nmatch kind {{\n{arms}}}\n}}\n"
+
+    base, head = dispatch("price", "matches"), dispatch("cost", callee)
+    assert found({"a.rs": base}, {"b.rs": head}) == [f"{state} b.rs::cost"]

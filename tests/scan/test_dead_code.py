@@ -168,3 +168,14 @@ def test_an_accepted_dead_function_is_stale_once_it_is_used(repo, cli, check, fi
     assert cli("acks", "--format", "json").json["stale"] == []
     repo.write({"b.py": CALLS})
     assert [row["why"] for row in cli("acks", "--format", "json").json["stale"]] == ["finding-gone"]
+
+
+@pytest.mark.parametrize(
+    ("caller", "expected"), [("src/b.rs", []), ("src/a/b.rs", ["gating src/a.rs::A.exact"])]
+)
+def test_a_deleted_line_that_could_not_see_the_function_is_not_blamed(found, caller, expected):
+    base = {
+        "src/a.rs": "impl A {\n    fn exact(&self) {}\n}\n",
+        caller: "pub fn run(x: X) {\n    x.exact();\n}\n",
+    }
+    assert found(base, {caller: None}) == expected

@@ -1,0 +1,112 @@
+"""The filter keeps every file that holds an original, and little else is read or parsed."""
+
+import random
+
+import pytest
+
+from ripwire_action.git.tree import GitTree
+from ripwire_action.scan import skeletons
+from ripwire_action.scan.bodies import Body, resemblance
+from ripwire_action.scan.files import holding
+from ripwire_action.scan.lookalikes import Lookalikes
+from ripwire_action.scan.words import Words, spaced
+from ripwire_action.symbols import codebase
+from ripwire_action.symbols.parse import parse
+from tests.scan.samples import SAMPLES
+
+_JAVASCRIPT = ["'{ //'", "`a ${f(`}`)} '\n(`", "/[{'/]\\(/", '"\\"{"']
+# Expressions that hide brackets, quotes and comment marks.
+TRAPS = {
+    "python": ["'''\ndef f(:\n'''", "'# ('", 'r"\\"["', '"""a"(""" \\\n"b"'],
+    "javascript": _JAVASCRIPT,
+    "typescript": _JAVASCRIPT,
+    "tsx": _JAVASCRIPT,
+    "go": ["`{\n\\`", "'{'", "'\"'", '"/* ("'],
+    "rust": ['r#"{"("#', "'{'", "'\\''", '"{\n//"'],
+    "java": ['"""\n{"("""', "'{'", "'\"'"],
+    "kotlin": ['"""{\n\\"""', "'{'", '"${f("a")} //"'],
+    "c": ["'{'", "'\\''", '"/* {"'],
+    "cpp": ['R"x({)"\n)x"', "'{'", "'\"'"],
+    "csharp": ['@"{\\"', '"""\n{"\n"""', "'{'"],
+    "swift": ['#"{"\\"#', '"""\n{"\n"""', '"\\(f(1)) {"'],
+    "php": ["<<<END\n{ it's\nEND\n", "'{\n#'", '"/* {"'],
+    "ruby": ["%w[{ it's]", '"#{f("a")} ("'],
+    "bash": ['"{ (it\'s"', "'# ('"],
+}
+
+
+def variant(language, name, chance):
+    """The sample with traps for strings, stray comments, and now and then a statement less."""
+    sample = SAMPLES[language]
+    mark = "#" if language in ("python", "ruby", "bash") else "//"
+    lines = []
+    for line in sample.named(name).split("\n"):
+        if "discount" in line and chance.random() < 0.1:
+            continue
+        lines.append(line + f" {mark} it's {{ (\" `" * (chance.random() < 0.3))
+    text = "\n".join(lines)
+    for literal in ('"// negative"', '"# negative"', '"negative"'):
+        text = text.replace(literal, chance.choice(TRAPS[language]))
+    file = parse(f"{name}.{sample.extension}", sample.source(sample.helper, text).encode())
+    assert not file.error_lines, text
+    return Body(file, next(symbol for symbol in file.symbols if symbol.name == name))
+
+
+@pytest.mark.parametrize("language", SAMPLES)
+def test_the_filter_keeps_every_file_in_which_parsing_finds_an_original(language):
+    chance = random.Random(language)
+    bodies = [variant(language, f"price{n}", chance) for n in range(16)]
+    search = Lookalikes(bodies, [body.file.path for body in bodies])
+    for file in (body.file for body in bodies):
+        search.see(file.path, file.data, Words(search.words).held_by(spaced(file.data)))
+        # A file that the skeletons give up on is kept too, but at the cost of parsing it.
+        assert (skeletons.bodies(language, file.data) is None) == (language in ("ruby", "bash"))
+    pairs = [(copy, original) for copy in bodies for original in bodies if resemblance(copy, original)]
+    assert len(pairs) > 100
+    assert all(original.file.path in search.files_for(copy) for copy, original in pairs)
+
+
+PRICE = SAMPLES["python"].named("price") + "\n"
+OTHERS = {
+    "other_names.py": PRICE.replace("item.", "item.its_").replace("surcharge", "fee"),
+    "other_shape.py": "def f(x):\n    return weight, label, is_fragile, surcharge, report, discount\n",
+    "other.go": "package p\n",
+}
+
+
+@pytest.fixture
+def touched(monkeypatch):
+    """The paths that were read, and those that were parsed."""
+    read, parsed = set(), set()
+    read_many = GitTree.read_many
+    monkeypatch.setattr(GitTree, "read_many", lambda tree, paths: read_many(tree, note(paths)))
+    monkeypatch.setattr(codebase, "parse", lambda path, data: parsed.add(path) or parse(path, data))
+
+    def note(paths):
+        paths = list(paths)
+        read.update(paths)
+        return paths
+
+    return read, parsed
+
+
+def test_only_a_likely_original_is_parsed_and_only_its_language_is_read(found, touched):
+    others = {path: text.replace("def price", "def fare") for path, text in OTHERS.items()}
+    assert found({"a.py": PRICE, **others}, {"b.py": PRICE}) == ["gating b.py::price"]
+    read, parsed = touched
+    assert parsed == {"a.py", "b.py"}
+    assert "other_names.py" in read and "other.go" not in read
+
+
+def test_a_small_edit_reads_no_other_source_file(found, touched):
+    assert found({"a.py": PRICE, **OTHERS}, {"a.py": PRICE.replace("100", "200")}) == []
+    assert not touched[0] & OTHERS.keys()
+
+
+def test_holding_lists_the_source_files_with_each_literal(repo):
+    from ripwire_action.cli.workspace import Workspace
+
+    repo.commit({"a.py": "cart_total = 1\n", "b.go": "// total\n", "c.txt": "total"})
+    with Workspace(str(repo.path)) as workspace:
+        held = holding(workspace.codebase, [b"total", b"cart_total", b"till"])
+    assert held == {b"total": ["a.py", "b.go"], b"cart_total": ["a.py"], b"till": []}
