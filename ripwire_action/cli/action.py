@@ -31,3 +31,15 @@ def run(args: argparse.Namespace) -> int:
     except CannotRun as error:
         log.error(str(error))
         return 2
+
+
+def abandon(error: CannotRun) -> int:
+    """Reports for a run whose process was killed, so that no earlier status outlives it."""
+    from ripwire_action.cli.job.work import Job
+
+    log.error(str(error))
+    runner = read_runner(os.environ)
+    task = read_task(runner.event_name, runner.event_path)
+    if not isinstance(task, Nothing):
+        Job(runner).give_up(task, error)
+    return 2

@@ -4,9 +4,11 @@ import argparse
 import gc
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from ripwire_action.cli.supervisor import Died, leave, supervise
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.review.escape import terminal
 
@@ -17,10 +19,19 @@ _EXITS = "Exit 0: pass or pending. Exit 1: fail. Exit 2: could not run."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    return exit_code(lambda: _run(sys.argv[1:] if argv is None else argv))
+
+
+def _run(argv: Sequence[str]) -> int:
+    args = _parser(argv).parse_args(argv)
+    return int(args.run(args))
+
+
+def exit_code(work: Callable[[], int]) -> int:
     try:
-        args = _parser(argv).parse_args(argv)
-        return int(args.run(args))
+        return work()
+    except KeyboardInterrupt:
+        print("ripwire-action: interrupted.", file=sys.stderr)
     except CannotRun as error:
         print(f"ripwire-action: {terminal(str(error))}", file=sys.stderr)
     except OSError as error:
@@ -34,13 +45,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 2
 
 
-def script() -> int:
+def script() -> NoReturn:
     """What only a process of our own may do."""
     # Imports and syntax trees make many objects and little garbage.
     gc.set_threshold(100_000, 10, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    return main()
+    leave(exit_code(_supervised))
+
+
+def _supervised() -> int:
+    try:
+        return supervise(main)
+    except Died as error:
+        if sys.argv[1:2] != ["action"]:
+            raise
+        from ripwire_action.cli.action import abandon
+
+        return abandon(error)
 
 
 def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-import time
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages import Language
+from ripwire_action.symbols.conditionals import unreadable_parts
+from ripwire_action.symbols import watch
 
 if TYPE_CHECKING:
     import tree_sitter
 
 MAX_SOURCE_MIB = 4
-MAX_PARSE_SECONDS = 3
-# From 384 levels on, Python's grammar can write past a buffer and crash the process.
+# From 384 levels on, Python's grammar can write past a buffer, and need not crash at once.
 MAX_INDENTS = 300
-# `Node.text` reads through the same callback as the parser, so each read must be cheap.
-_CHUNK = 2048
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -59,21 +58,21 @@ def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
         raise Unreadable(f"it has more than {MAX_INDENTS} levels of indentation")
     if language.noise:
         data = re.sub(language.noise, lambda match: blank(match[0]), data)
-    deadline = time.monotonic() + MAX_PARSE_SECONDS
-    cpu_deadline = time.thread_time() + MAX_PARSE_SECONDS
-
-    def is_late(offset: int, has_error: bool) -> bool:
-        # The limit is on CPU time, so that a busy runner skips nothing. The wall clock is cheaper to read.
-        return time.monotonic() > deadline and time.thread_time() > cpu_deadline
-
+    if language.has_conditionals:
+        data = _without(data, unreadable_parts(data))
+    parser = Parser(grammar_of(language))
     try:
-        # Progress is reported only when the source comes from a callback.
-        tree = Parser(grammar_of(language)).parse(
-            lambda offset, point: data[offset : offset + _CHUNK], progress_callback=is_late
-        )
-    except ValueError:
-        raise Unreadable(f"it takes more than {MAX_PARSE_SECONDS} s to parse") from None
-    return tree.root_node
+        with watch.parsing(hash((language.name, data))):
+            return parser.parse(data).root_node
+    except watch.Refused as why:
+        raise Unreadable(str(why)) from None
+
+
+def _without(data: bytes, parts: Iterable[slice]) -> bytes:
+    text = bytearray(data)
+    for part in parts:
+        text[part] = blank(data[part])
+    return bytes(text)
 
 
 def first_line(node: tree_sitter.Node) -> int:

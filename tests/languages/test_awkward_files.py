@@ -7,7 +7,6 @@ import pytest
 
 from ripwire_action.languages import LANGUAGES
 from ripwire_action.model.symbols import Skipped
-from ripwire_action.symbols import syntax
 from ripwire_action.symbols.parse import parse
 from tests.languages.sources import TOTAL, functions, metrics, path_in, read
 
@@ -34,11 +33,6 @@ def test_a_file_as_people_save_it_gives_the_clean_result(data):
     assert parse("a.py", data).symbols[0].name == "café"
 
 
-def test_a_name_that_straddles_two_reads_is_whole():
-    name = "é" * 3000
-    assert read("a.py", f"def x{name}(): pass").symbols[0].name == f"x{name}"
-
-
 @pytest.mark.parametrize(
     ("path", "data", "why"),
     [
@@ -58,14 +52,6 @@ def test_a_file_past_a_limit_is_named_with_the_reason(path, data, why):
     assert isinstance(skipped, Skipped)
     assert skipped.path == path
     assert why in skipped.why
-
-
-def test_a_slow_parse_costs_one_file(monkeypatch):
-    data = SOURCE.encode() * 200
-    with monkeypatch.context() as patch:
-        patch.setattr(syntax, "MAX_PARSE_SECONDS", -1)
-        assert "to parse" in parse("a.py", data).why
-    assert len(parse("a.py", data).symbols) == 200
 
 
 def test_code_deeper_than_pythons_stack_is_measured():

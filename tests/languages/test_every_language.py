@@ -5,7 +5,7 @@ import pytest
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.languages import LANGUAGES
-from ripwire_action.symbols import outline, syntax
+from ripwire_action.symbols import syntax
 from tests.languages.sources import TOTAL, functions, path_in, read
 
 PAGE = Path(__file__).parents[2] / "docs" / "languages.md"
@@ -38,17 +38,6 @@ def table():
 
 def test_the_table_in_the_docs_is_current():
     assert table() in PAGE.read_text(), f"Replace the table in {PAGE.name} with:\n\n{table()}"
-
-
-def test_the_docs_state_the_limits_in_force():
-    stated = re.findall(r"^\| .* \| (\d+)[^|]*\|$", PAGE.read_text().partition("## Limits")[2], re.MULTILINE)
-    limits = (
-        syntax.MAX_SOURCE_MIB,
-        syntax.MAX_PARSE_SECONDS,
-        outline.MAX_DEFINITION_DEPTH,
-        syntax.MAX_INDENTS,
-    )
-    assert tuple(map(int, stated[:4])) == limits
 
 
 def test_the_same_growth_gates_in_every_language(repo, check):

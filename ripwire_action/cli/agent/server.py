@@ -1,7 +1,5 @@
 """The tools as an agent sees them. Each docstring is sent as that tool's description."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +10,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ripwire_action.cli.agent import answers
-from ripwire_action.cli.workspace import Workspace
+from ripwire_action.cli.agent.call import call
 from ripwire_action.kinds import KINDS
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.review.escape import clip, terminal
@@ -41,29 +39,23 @@ def server_for(top: Path) -> MCPServer:
     @read_only
     def report(base: Base = None, offset: Offset = 0) -> dict[str, object]:
         """The verdict on the working tree as it is now: what got worse (gating first), and notes on it."""
-        with _opened(top) as workspace:
-            return answers.report(workspace, base, offset)
+        return _ask(top, "report", base, offset)
 
     @read_only
     def recall(target: Target, offset: Offset = 0) -> dict[str, object]:
         """The notes and the accepted debt on a file or symbol. Growing past an accepted limit gates."""
-        with _opened(top) as workspace:
-            return answers.recall(workspace, target, offset)
+        return _ask(top, "recall", target, offset)
 
     @read_only
     def guide(kind: KindName) -> dict[str, object]:
         """What a kind of finding means, how to fix it, what it cannot see, and its bar here."""
-        with _opened(top) as workspace:
-            return answers.guide(workspace, kind)
+        return _ask(top, "guide", kind)
 
     return server
 
 
-@contextmanager
-def _opened(top: Path) -> Iterator[Workspace]:
-    """Anew for every call, so that it sees edits made since the last."""
+def _ask(top: Path, tool: str, *arguments: object) -> dict[str, object]:
     try:
-        with Workspace(top) as workspace:
-            yield workspace
+        return call(top, tool, *arguments)
     except CannotRun as error:
         raise ToolError(clip(terminal(str(error)), answers.MAX_TEXT)) from None

@@ -35,7 +35,7 @@ def write_outputs(runner: Runner, report: Report) -> None:
 def _save(runner: Runner, document: str) -> str:
     # No absolute path means the same inside a container and out. Later steps start in the workspace.
     in_container = runner.workspace == MOUNTED_WORKSPACE
-    directory = runner.workspace if in_container else runner.temp
+    directory = runner.workspace if in_container else runner.temp or Path.cwd()
     # A fresh name, as a checkout of the pull request could hold a link under any name that it can guess.
     descriptor, name = tempfile.mkstemp(".json", "ripwire-report-", directory)
     path = Path(name)

@@ -39,11 +39,14 @@ class Job:
                 return self._finish(self._work(task, Judge(remote)))
         except BaseException as error:
             # A cancelled job ends here too.
-            why = str(error) if isinstance(error, CannotRun) else "The run did not finish. See its log."
-            if head := self._head(task):
-                self._keeper.fail(head, why)
-            write_summary(self._runner, f"## ripwire could not run\n\n{plain(why)}\n")
+            self.give_up(task, error)
             raise
+
+    def give_up(self, task: Task, error: BaseException) -> None:
+        why = str(error) if isinstance(error, CannotRun) else "The run did not finish. See its log."
+        if head := self._head(task):
+            self._keeper.fail(head, why)
+        write_summary(self._runner, f"## ripwire could not run\n\n{plain(why)}\n")
 
     def _work(self, task: Task, judge: Judge) -> list[Outcome]:
         if isinstance(task, MergeGroup):

@@ -1,0 +1,3 @@
+from tests.action.conftest import hub
+
+__all__ = ["hub"]
