@@ -1,17 +1,17 @@
 """Whether review has approved something that a change proposes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ripwire_action.gate.policy import Policy
 from ripwire_action.model.authority import Authority, Person, Review
 from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import Revisions
 
 
-@dataclass(frozen=True)
+@record
 class Approval:
     approved: bool
     approvers: tuple[str, ...] = ()

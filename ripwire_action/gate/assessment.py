@@ -1,7 +1,7 @@
 """From three commits to the report."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 
 from ripwire_action.gate import lines
@@ -20,6 +20,7 @@ from ripwire_action.memory.staleness import Standing
 from ripwire_action.model.authority import Authority
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import LEDGER, NOTES
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report, Trial
 from ripwire_action.model.repository import Revisions
 from ripwire_action.model.symbols import Skipped
@@ -29,7 +30,7 @@ from ripwire_action.symbols.codebase import Codebase
 TRIAL_SECONDS = 60
 
 
-@dataclass(frozen=True)
+@record
 class Request:
     commits: Commits
     # None if `commits.head` is the working tree.

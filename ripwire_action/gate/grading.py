@@ -1,17 +1,18 @@
 """Measures a change once, and grades its measures under a policy."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ripwire_action.gate.policy import Policy
 from ripwire_action.kinds import KINDS
 from ripwire_action.model.findings import Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Improvement
 from ripwire_action.model.symbols import Role
 from ripwire_action.symbols.change import Change
 
 
-@dataclass(frozen=True)
+@record
 class Graded:
     """A measure that is a finding, before any row is considered."""
 

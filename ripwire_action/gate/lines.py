@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ripwire_action.memory.lines import slots, split_lines
 from ripwire_action.model.memory import Problem
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Slot
 
 Reader = Callable[[bytes | None], Sequence[Problem]]
 
 
-@dataclass(frozen=True)
+@record
 class Versions:
     """One file, three times."""
 

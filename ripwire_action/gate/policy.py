@@ -1,18 +1,19 @@
 """What a team has set in `.github/ripwire.yml`, over the defaults."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from functools import cached_property
 from typing import get_args
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.model.findings import Mode
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Role
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
-@dataclass(frozen=True)
+@record
 class Setting:
     """None leaves the value as it was."""
 
@@ -20,7 +21,7 @@ class Setting:
     mode: Mode | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Override:
     paths: tuple[str, ...]
     kinds: Mapping[str, Setting] = field(default_factory=dict)
@@ -31,7 +32,7 @@ class Override:
         return matcher(self.paths)
 
 
-@dataclass(frozen=True)
+@record
 class Rule:
     """What holds for one kind in one file."""
 
@@ -47,7 +48,7 @@ class Rule:
         )
 
 
-@dataclass(frozen=True)
+@record
 class Policy:
     root: str = "."
     approvals: int = 1

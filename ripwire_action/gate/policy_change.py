@@ -1,7 +1,6 @@
 """Which policy and roles are in force, and what a change proposes instead."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.gate.approval import Approval, Approvals
 from ripwire_action.gate.policy import Policy, Setting
@@ -10,19 +9,20 @@ from ripwire_action.kinds import KINDS
 from ripwire_action.model.authority import Authority
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import Problem
+from ripwire_action.model.record import record
 from ripwire_action.model.report import POLICY, Proposal
 from ripwire_action.model.repository import Revisions, Tree
 from ripwire_action.symbols.roles import ATTRIBUTES, CONFIG, Roles, read_roles
 
 
-@dataclass(frozen=True)
+@record
 class Commits:
     base_tip: str
     merge_base: str
     head: str
 
 
-@dataclass(frozen=True)
+@record
 class PolicyInForce:
     policy: Policy
     approvals: Approvals

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ripwire_action.gate.grading import Graded
 from ripwire_action.gate.rows import Rows
@@ -14,12 +14,13 @@ from ripwire_action.memory.ledger import OURS, row_key
 from ripwire_action.memory.moves import Moves
 from ripwire_action.model.findings import Finding, Measure, State
 from ripwire_action.model.memory import Row
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 
 _ORDER: tuple[State, ...] = ("gating", "proposed", "accepted", "advisory")
 
 
-@dataclass(frozen=True)
+@record
 class _Matches:
     # On the finding's symbol, so they may cover it.
     own: list[Row] = field(default_factory=list)

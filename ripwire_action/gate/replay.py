@@ -1,7 +1,6 @@
 """What the gate would have said of past merges."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.gate.grading import Measurement
 from ripwire_action.gate.policy import Policy
@@ -10,6 +9,7 @@ from ripwire_action.gate.rows import Rows
 from ripwire_action.memory.ledger import read_ledger
 from ripwire_action.memory.moves import Moves
 from ripwire_action.model.memory import LEDGER
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Flip, Report, Trial
 from ripwire_action.model.repository import Commit, Revisions
 from ripwire_action.symbols.change import compare
@@ -21,7 +21,7 @@ TRIAL_MERGES = 20
 TRIAL_FILES = 500
 
 
-@dataclass(frozen=True)
+@record
 class Replayed:
     commit: Commit
     # One for each policy.

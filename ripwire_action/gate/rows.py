@@ -1,24 +1,25 @@
 """Which rows are in force for a change, and which it proposes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ripwire_action.gate.approval import Approval, Approvals
 from ripwire_action.memory.keys import content_id
 from ripwire_action.memory.ledger import Ledger, row_key
 from ripwire_action.memory.moves import Moves
 from ripwire_action.model.memory import Row
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 
 
-@dataclass(frozen=True)
+@record
 class Ledgers:
     base_tip: Ledger
     merge_base: Ledger
     head: Ledger
 
 
-@dataclass(frozen=True)
+@record
 class Rows:
     in_force: tuple[Row, ...]
     proposed: Mapping[Row, Approval] = field(default_factory=dict)

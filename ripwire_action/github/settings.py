@@ -1,6 +1,5 @@
 """What the default branch demands before a merge, by its rulesets and its classic protection together."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ripwire_action.github import queries
@@ -8,9 +7,10 @@ from ripwire_action.github.client import Client, segment
 from ripwire_action.github.errors import Forbidden, Refused
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.pull import STATUS_CONTEXT
+from ripwire_action.model.record import record
 
 
-@dataclass(frozen=True)
+@record
 class BranchRules:
     """None is for what the token may not see."""
 

@@ -1,14 +1,13 @@
 """The `ripwire` status of a commit, and the open pull requests that it speaks for."""
 
-from dataclasses import dataclass
-
 from ripwire_action.github import queries
 from ripwire_action.github.client import Client
 from ripwire_action.github.errors import GitHubError
 from ripwire_action.model.pull import STATUS_CONTEXT, Status
+from ripwire_action.model.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Standing:
     status: Status | None
     # The run that set it.

@@ -1,17 +1,18 @@
 """What the four kinds with a bar share: one count for each function, compared across the change."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ripwire_action.kinds.kind import Grade
 from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Cost, Count, Metrics, Symbol
 from ripwire_action.symbols.alignment import Lines, origins
 from ripwire_action.symbols.change import Change, lines_of
 from ripwire_action.symbols.codebase import Codebase
 
 
-@dataclass(frozen=True)
+@record
 class Growth:
     """One count on both sides, with the lines of the function."""
 
@@ -24,14 +25,14 @@ class Growth:
         return origins(self.base_lines, self.head_lines) if self.before else {}
 
 
-@dataclass(frozen=True)
+@record
 class Blame:
     # The line to comment on comes first.
     costs: Sequence[Cost]
     layout: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Counted:
     name: str
     count: Callable[[Metrics], Count]

@@ -1,22 +1,22 @@
 """What every kind of finding provides."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from ripwire_action.model.findings import Measure, Mode
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase
 
 
-@dataclass(frozen=True)
+@record
 class Grade:
     gates: bool
     # A plain clause, such as "it crossed the bar of 15".
     why: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Kind:
     # The ledger token, the policy key and the docs anchor.
     name: str

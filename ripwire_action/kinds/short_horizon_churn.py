@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import Commit
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.symbols.alignment import Lines, kept_lines
@@ -19,7 +19,7 @@ DAYS = 14
 _MAX_TREES = 4
 
 
-@dataclass(frozen=True)
+@record
 class _Edit:
     before: Symbol
     after: Symbol

@@ -1,17 +1,17 @@
 """What the kinds that count sites in a function share, such as its handlers or its stubs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.kinds.costs import match_costs
 from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Cost, Metrics, Symbol
 from ripwire_action.symbols.alignment import origins
 from ripwire_action.symbols.change import Change, lines_of
 from ripwire_action.symbols.codebase import Codebase
 
 
-@dataclass(frozen=True)
+@record
 class Sites:
     name: str
     find: Callable[[Metrics], Sequence[Cost]]

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.kinds.hooks import is_hook, may_override, prefixes
 from ripwire_action.model.findings import Cause, Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import is_local, is_used_by, surely_reaches, uses
 from ripwire_action.scan.references import Mentions, Name, references
@@ -27,7 +27,7 @@ _ASSIGNMENT = rb"([\w\s,$]++):?=(?![=>])"
 _PROSE = r"\.(md|rst|adoc)$|(^|/)docs?/.*\.(html|txt|json)$"
 
 
-@dataclass(frozen=True)
+@record
 class _Suspect:
     symbol: Symbol
     before: Symbol | None

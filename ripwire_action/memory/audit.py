@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 from typing import Literal
 
@@ -10,6 +10,7 @@ from ripwire_action.memory.ledger import RowKey, read_ledger, row_key
 from ripwire_action.memory.lines import split_lines
 from ripwire_action.memory.notes import parse_note, withheld
 from ripwire_action.model.memory import LEDGER, NOTES, Note, Row
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import Commit, History
 
 # How long before its merge a branch is searched for the commit that wrote a line.
@@ -18,7 +19,7 @@ BRANCH_SECONDS = 180 * 24 * 3600
 Action = Literal["added", "raised", "lowered", "edited", "removed"]
 
 
-@dataclass(frozen=True)
+@record
 class Event:
     commit: Commit
     action: Action

@@ -6,11 +6,11 @@ A row heals in two cases only: its file was renamed, or its symbol is gone and e
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from ripwire_action.memory.keys import content_id, key_of, keys_at, legacy_keys, scopes
 from ripwire_action.model.memory import Row
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
 from ripwire_action.model.symbols import Skipped, Symbol
 from ripwire_action.scan.files import holding
@@ -22,7 +22,7 @@ Index = dict[str, list[Symbol]]
 _FEW_GUESSES = 50_000
 
 
-@dataclass(frozen=True)
+@record
 class Home:
     """The symbols that share a row's key. If `healed`, the row holds another key than theirs."""
 

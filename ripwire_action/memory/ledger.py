@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 
 from ripwire_action.memory.lines import is_content, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.memory import LEDGER, Problem, Row
+from ripwire_action.model.record import record
 
 HEADER = "# Debt accepted through review, one row each: ack KIND KEY LIMIT [name=value ...] REASON"
 NO_REASON = "(no reason given)"
@@ -29,7 +30,7 @@ _TOKENS = (
 )
 
 
-@dataclass(frozen=True)
+@record
 class Ledger:
     # Of duplicates, the one with the largest magnitude.
     rows: Mapping[RowKey, Row] = field(default_factory=dict)

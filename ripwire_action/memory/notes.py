@@ -3,13 +3,13 @@
 import time
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ripwire_action.memory.lines import is_content, one_line, sorted_place, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import NOTES, Edit, Note, Problem
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import Commit
 
 HEADER = (
@@ -17,7 +17,7 @@ HEADER = (
 )
 
 
-@dataclass(frozen=True)
+@record
 class Notes:
     # A quarantined note is here too, with no text or stamp, and with no target if that is what offends.
     notes: tuple[Note, ...]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.memory.acks import locator
@@ -10,6 +10,7 @@ from ripwire_action.memory.healing import Home, own_keys
 from ripwire_action.memory.keys import content_id
 from ripwire_action.memory.ledger import OURS
 from ripwire_action.model.memory import Row
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Staleness
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.symbols.codebase import Codebase
@@ -18,7 +19,7 @@ from ripwire_action.symbols.codebase import Codebase
 Bars = Callable[[str, str], int | None]
 
 
-@dataclass(frozen=True)
+@record
 class Standing:
     row: Row
     # A copy's row has two. For any other, the largest of those that share the key.

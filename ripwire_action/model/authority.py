@@ -1,12 +1,13 @@
 """Who stands behind a change: all that the gate needs to know of GitHub."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from ripwire_action.model.record import record
 
 ReviewState = Literal["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]
 
 
-@dataclass(frozen=True)
+@record
 class Person:
     login: str
     is_bot: bool
@@ -14,14 +15,14 @@ class Person:
     can_write: bool
 
 
-@dataclass(frozen=True)
+@record
 class Review:
     reviewer: Person
     state: ReviewState
     commit: str | None
 
 
-@dataclass(frozen=True)
+@record
 class Authority:
     """The default knows of nobody, as on the command line."""
 

@@ -1,9 +1,9 @@
 """A measure is what a kind saw. It becomes a finding once a policy and a ledger have judged it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ripwire_action.model.memory import Row
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Role, Symbol
 
 Origin = Literal["preexisting", "new-symbol"]
@@ -11,7 +11,7 @@ State = Literal["gating", "advisory", "proposed", "accepted"]
 Mode = Literal["gate", "advise", "off"]
 
 
-@dataclass(frozen=True)
+@record
 class Cause:
     """A changed line that brought a finding about. A `deleted` one is numbered as at base."""
 
@@ -23,7 +23,7 @@ class Cause:
     deleted: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Measure:
     kind: str
     # As at head, or as at base if it is `removed`.
@@ -50,7 +50,7 @@ class Measure:
     inner: tuple["Measure", ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Finding(Measure):
     id: str
     key: str

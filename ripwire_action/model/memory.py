@@ -1,7 +1,8 @@
 """What the ledger and the notes hold."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from ripwire_action.model.record import record
 
 LEDGER = ".ripwire_quality_acks"
 NOTES = ".ripwire_notes"
@@ -11,7 +12,7 @@ SLOT = "# ripwire-action slot"
 NoteState = Literal["current", "changed", "dangling", "quarantined"]
 
 
-@dataclass(frozen=True)
+@record
 class Row:
     # The kind, with its origin suffix if it has one.
     token: str
@@ -33,7 +34,7 @@ class Row:
         return self.token.partition(":")[0]
 
 
-@dataclass(frozen=True)
+@record
 class Note:
     target: str
     date: str
@@ -43,7 +44,7 @@ class Note:
     line: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Problem:
     """A malformed or quarantined line. `why` never repeats the line."""
 
@@ -54,7 +55,7 @@ class Problem:
     added: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Edit:
     """Put `lines` in place of `removes` lines from `line` on. With none removed, they go above `line`."""
 

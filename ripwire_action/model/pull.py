@@ -1,16 +1,16 @@
 """A pull request as GitHub shows it at one moment. Paths are relative to the repository."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 
 from ripwire_action.model.authority import Person, Review
+from ripwire_action.model.record import record
 
 # The name of our commit status, by which a branch rule requires it.
 STATUS_CONTEXT = "ripwire"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Comment:
     id: int
     # None for a deleted account.
@@ -27,7 +27,7 @@ class Comment:
     commit: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Thread:
     id: str
     path: str
@@ -43,7 +43,7 @@ class Thread:
     comments: tuple[Comment, ...]
 
 
-@dataclass(frozen=True)
+@record
 class ChangedFile:
     path: str
     previous_path: str | None
@@ -51,13 +51,13 @@ class ChangedFile:
     patch: str | None
 
 
-@dataclass(frozen=True)
+@record
 class Status:
     state: str
     description: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Snapshot:
     number: int
     # Such as https://github.com/OWNER/NAME. The head's is None if its fork was deleted.

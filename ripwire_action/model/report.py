@@ -4,11 +4,11 @@ Paths are relative to `root`, as keys are. Only the policy's own path is relativ
 """
 
 import posixpath
-from dataclasses import dataclass
 from typing import Literal
 
 from ripwire_action.model.findings import Finding, State
 from ripwire_action.model.memory import Edit, Note, NoteState, Problem, Row
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Skipped, Symbol
 
 POLICY = ".github/ripwire.yml"
@@ -17,7 +17,7 @@ Verdict = Literal["fail", "pending", "pass"]
 Staleness = Literal["target-gone", "finding-gone", "foreign-scope"]
 
 
-@dataclass(frozen=True)
+@record
 class Proposal:
     """A row, or a change of policy, that counts only once it is approved."""
 
@@ -33,7 +33,7 @@ class Proposal:
     cautions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Improvement:
     kind: str
     symbol: Symbol
@@ -41,7 +41,7 @@ class Improvement:
     now: int
 
 
-@dataclass(frozen=True)
+@record
 class ShownNote:
     """A note and what it is on. A quarantined one has lost its text."""
 
@@ -56,7 +56,7 @@ class ShownNote:
     new_target: str | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Pruning:
     """A row that could be dropped (it is `stale`), or be re-keyed or lowered to its `replacement`."""
 
@@ -68,13 +68,13 @@ class Pruning:
     edits: tuple[Edit, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Slot:
     path: str
     line: int
 
 
-@dataclass(frozen=True)
+@record
 class Flip:
     """A past merge that two policies judge differently."""
 
@@ -84,7 +84,7 @@ class Flip:
     after: Verdict
 
 
-@dataclass(frozen=True)
+@record
 class Trial:
     """Recent merges, replayed under the policy in force and under the proposed one."""
 
@@ -96,7 +96,7 @@ class Trial:
     cut_short: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Report:
     base: str
     head: str | None

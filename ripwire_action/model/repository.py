@@ -1,13 +1,14 @@
 """How the analysis sees a repository. Paths use `/` and are relative to the analysed root."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Protocol
+
+from ripwire_action.model.record import record
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
 
-@dataclass(frozen=True)
+@record
 class FileChange:
     """An added file has no `base` path, a deleted one no `head` path, and a renamed one has two."""
 
@@ -15,7 +16,7 @@ class FileChange:
     head: str | None
 
 
-@dataclass(frozen=True)
+@record
 class Commit:
     sha: str
     parents: tuple[str, ...]

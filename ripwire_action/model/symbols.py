@@ -1,14 +1,15 @@
 """Symbols, and what is measured of them. Lines count from 1."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from ripwire_action.model.record import record
 
 Form = Literal["function", "type", "value"]
 Visibility = Literal["public", "internal", "private"]
 Role = Literal["test", "fixture", "generated", "vendored"]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Symbol:
     """One definition in one version of a file. Only functions with a body are measured."""
 
@@ -37,7 +38,7 @@ class Symbol:
         return ".".join((*self.owners, self.name)) + self.signature
 
 
-@dataclass(frozen=True)
+@record
 class Cost:
     """What one line adds to a count."""
 
@@ -46,7 +47,7 @@ class Cost:
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class Count:
     value: int
     # What ripwire counts here. It differs from `value` only by a listed miscount.
@@ -54,7 +55,7 @@ class Count:
     costs: tuple[Cost, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Parameter:
     name: str
     type: str
@@ -64,7 +65,7 @@ class Parameter:
     keyword_only: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Mask:
     """A handler that swallows an error."""
 
@@ -74,7 +75,7 @@ class Mask:
     explained: bool
 
 
-@dataclass(frozen=True)
+@record
 class Metrics:
     complexity: Count
     nesting: Count
@@ -85,7 +86,7 @@ class Metrics:
     placeholders: tuple[Cost, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Pair:
     """One symbol on both sides of a change. A new one has no `base`, and a removed one no `head`."""
 
@@ -95,7 +96,7 @@ class Pair:
     edited: bool
 
 
-@dataclass(frozen=True)
+@record
 class Skipped:
     """Something that could not be analysed."""
 

@@ -1,10 +1,11 @@
 """The writes that bring a pull request up to date. Paths are relative to the repository."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from ripwire_action.model.record import record
 
 
-@dataclass(frozen=True)
+@record
 class NewThread:
     path: str
     line: int
@@ -13,14 +14,14 @@ class NewThread:
     on_deleted_line: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class PostReview:
     """GitHub takes all of these threads or none."""
 
     threads: tuple[NewThread, ...]
 
 
-@dataclass(frozen=True)
+@record
 class PostComment:
     """In the conversation, or as a reply in the thread that the comment `reply_to` opens."""
 
@@ -28,26 +29,26 @@ class PostComment:
     reply_to: int | None = None
 
 
-@dataclass(frozen=True)
+@record
 class EditComment:
     id: int
     body: str
     in_thread: bool
 
 
-@dataclass(frozen=True)
+@record
 class DeleteComment:
     id: int
     in_thread: bool
 
 
-@dataclass(frozen=True)
+@record
 class SetResolved:
     thread: str
     resolved: bool
 
 
-@dataclass(frozen=True)
+@record
 class CommitSlots:
     """One commit on top of the snapshot's head. The pull request is then read and planned again."""
 

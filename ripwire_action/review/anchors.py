@@ -3,14 +3,14 @@
 import functools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from ripwire_action.model.pull import ChangedFile
+from ripwire_action.model.record import record
 
 _HEADER = re.compile(r"^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@.*\n?", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@record
 class Hunk:
     # Added and context lines, numbered as at head. A comment's range must lie within one hunk's.
     lines: range

@@ -1,7 +1,8 @@
 """Finds the commands in a comment. It is imported for every comment, so it loads almost nothing."""
 
 import re
-from dataclasses import dataclass
+
+from ripwire_action.model.record import record
 
 _COMMAND = re.compile(r" {0,3}/ripwire(?:\s+|$)(\S*)\s*(.*)", re.IGNORECASE | re.ASCII | re.DOTALL)
 # Some mail programs append the message that is answered without quoting it.
@@ -13,7 +14,7 @@ _TEXT_ENDS = re.compile(r"\s*$| {0,3}>|-- ?$|On .*(?:wrote:|@.*)$|Sent from my "
 _QUOTED = frozenset({"blockquote_open", "code_block", "fence", "html_block"})
 
 
-@dataclass(frozen=True)
+@record
 class Command:
     # In lower case, and not always one that we know.
     verb: str

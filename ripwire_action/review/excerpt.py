@@ -1,8 +1,9 @@
 """The changed lines that cost the most, laid out as a small diff."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ripwire_action.model.findings import Cause, Finding
+from ripwire_action.model.record import record
 from ripwire_action.review import wording
 from ripwire_action.review.escape import clip, terminal
 
@@ -12,7 +13,7 @@ _WIDTH = 92
 _SOURCE_WIDTH = 46
 
 
-@dataclass(frozen=True)
+@record
 class Row:
     """Each column is padded to the width of its widest."""
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.pull import Comment, Snapshot, Thread
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report, ShownNote
 from ripwire_action.review import excerpt, links, markers
 from ripwire_action.review.templates import render_template
@@ -27,7 +28,7 @@ def claim(comment: Comment, name: str) -> dict[str, object] | None:
     return markers.read_marker(replace(comment, tampered=False), name)
 
 
-@dataclass(frozen=True)
+@record
 class Page:
     report: Report
     # None off a pull request, where there is nothing to link to or to reply to.

@@ -1,16 +1,16 @@
 """Chooses the changed line that a thread stands on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.pull import ChangedFile, Snapshot
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report, ShownNote
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.review.anchors import hunks
 
 
-@dataclass(frozen=True)
+@record
 class Anchor:
     path: str
     line: int

@@ -9,12 +9,13 @@ from ripwire_action.memory.lines import apply_edits, split_lines
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.memory import SLOT, Edit
 from ripwire_action.model.pull import ChangedFile
+from ripwire_action.model.record import record
 from ripwire_action.review.anchors import hunks
 
 _LONGEST_ANCHOR = 2000
 
 
-@dataclass(frozen=True)
+@record
 class Wanted:
     edit: Edit
     # The key of the request that it serves.
@@ -24,7 +25,7 @@ class Wanted:
     movable: bool
 
 
-@dataclass(frozen=True)
+@record
 class Suggestion:
     """Put `lines` in place of the head's lines from `start` to `end`."""
 

@@ -1,11 +1,11 @@
 """Plans the slot commit, or else the suggestions: one live thread for each, and no other."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from ripwire_action.memory import ledger, notes
 from ripwire_action.model.memory import LEDGER, NOTES
 from ripwire_action.model.pull import Snapshot, Thread
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report
 from ripwire_action.model.repository import Tree
 from ripwire_action.model.writes import CommitSlots, EditComment, NewThread, PostReview, SetResolved, Write
@@ -23,7 +23,7 @@ _MESSAGE = (
 )
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     # If there is one, nothing else is written until the pull request is read again.
     commit: CommitSlots | None

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report
 from ripwire_action.review.page import Page
 
@@ -14,7 +14,7 @@ _FIRST_ROWS = 5
 _FIRST_TRY = 200
 
 
-@dataclass(frozen=True)
+@record
 class Section:
     rows: Sequence[object]
     total: int

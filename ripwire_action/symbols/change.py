@@ -1,10 +1,10 @@
 """Two trees compared: the changed files, and their symbols in pairs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from ripwire_action.model.findings import Measure
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
 from ripwire_action.symbols.alignment import Lines, kept_lines
@@ -14,7 +14,7 @@ from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     base: Codebase
     head: Codebase

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 
 Runs = frozenset[int]
@@ -18,7 +18,7 @@ def runs_of(tokens: Sequence[bytes]) -> Runs:
     return frozenset(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
 
 
-@dataclass(frozen=True)
+@record
 class Likeness:
     shared: int
     before: int

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Definition, Language
+from ripwire_action.model.record import record
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-@dataclass(frozen=True)
+@record
 class Function:
     language: Language
     data: bytes

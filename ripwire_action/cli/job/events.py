@@ -2,34 +2,34 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.record import record
 from ripwire_action.review.commands import has_command
 
 Payload = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class Nothing:
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class OnePull:
     number: int
     # Where to report a failure to read it. A comment in the conversation names no commit.
     head: str | None
 
 
-@dataclass(frozen=True)
+@record
 class PullsAt:
     head: str
 
 
-@dataclass(frozen=True)
+@record
 class MergeGroup:
     base: str
     head: str

@@ -1,15 +1,14 @@
 """Assesses pull requests, once for each state that could give another verdict."""
 
-from dataclasses import dataclass
-
 from ripwire_action.cli.pipeline import Assessment, assess
 from ripwire_action.git.remote import Remote
 from ripwire_action.model.authority import Authority
 from ripwire_action.model.pull import Snapshot
+from ripwire_action.model.record import record
 from ripwire_action.review.answers import wants_prune
 
 
-@dataclass(frozen=True)
+@record
 class Basis:
     """All that an assessment depends on."""
 

@@ -1,13 +1,14 @@
 """What the runner tells a step, through its environment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Runner:
     token: str = field(repr=False)
     repository: str

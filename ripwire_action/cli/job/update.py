@@ -4,8 +4,6 @@ Reading last is what makes a slow run safe. If it wrote a verdict that had just 
 sees so, and writes the new one.
 """
 
-from dataclasses import dataclass
-
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.conversation import Conversation
 from ripwire_action.cli.job.judge import Judge, basis_of
@@ -18,6 +16,7 @@ from ripwire_action.github.snapshot import Reader
 from ripwire_action.github.statuses import Standing
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.pull import Snapshot, Status
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report
 from ripwire_action.review.formats import render
 from ripwire_action.review.status import status_for
@@ -26,7 +25,7 @@ _MOST_STATES = 6
 _MOST_PASSES = 6
 
 
-@dataclass(frozen=True)
+@record
 class Outcome:
     report: Report
     status_is_set: bool

@@ -1,11 +1,11 @@
 """The working tree as it is on disk, and where it was cloned from."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from ripwire_action.git.repository import Repository
 from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.record import record
 
 # Both https://HOST/OWNER/NAME.git and git@HOST:OWNER/NAME.git. Credentials are matched, and left out.
 _REMOTE = re.compile(
@@ -13,14 +13,14 @@ _REMOTE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@record
 class Origin:
     host: str
     # OWNER/NAME
     slug: str
 
 
-@dataclass(frozen=True)
+@record
 class Checkout:
     top: Path
     origin: Origin | None

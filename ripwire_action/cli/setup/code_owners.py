@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import filterfalse
 
 from pathspec import GitIgnoreSpec
@@ -12,6 +11,7 @@ from ripwire_action.cli.setup.checkout import Checkout
 from ripwire_action.cli.setup.workflows import MAIN, WORKFLOWS
 from ripwire_action.memory.lines import split_lines
 from ripwire_action.model.memory import LEDGER, NOTES, Edit
+from ripwire_action.model.record import record
 from ripwire_action.model.report import POLICY
 
 OWNER = re.compile(r"@[A-Za-z0-9][\w-]*(?:/[\w.-]+)?|[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
@@ -21,7 +21,7 @@ _FIELD = re.compile(r"(?:\\.|\S)+")
 _COMMENT = "# Changes to the gate, its accepted debt and its notes need these owners' review."
 
 
-@dataclass(frozen=True)
+@record
 class Rule:
     line: int
     pattern: str

@@ -1,13 +1,14 @@
 """What one of `doctor`'s checks found."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from ripwire_action.model.record import record
 
 # Only a problem fails the run. An advisory leaves the gate sound, and some of its features off.
 State = Literal["ok", "problem", "advisory", "not-checked"]
 
 
-@dataclass(frozen=True)
+@record
 class Outcome:
     check: str
     state: State

@@ -1,11 +1,12 @@
 """The workflows that `init` writes, and the jobs of a repository that run the action."""
 
 import re
-from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
 import yaml
+
+from ripwire_action.model.record import record
 
 WORKFLOWS = ".github/workflows"
 MAIN = "ripwire.yml"
@@ -17,7 +18,7 @@ _OUR_ACTION = re.compile(r".*/ripwire-action[@:].+", re.IGNORECASE)
 Node = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class Job:
     path: str
     id: str

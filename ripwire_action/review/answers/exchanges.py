@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ripwire_action.model.pull import Comment, Snapshot, Thread
+from ripwire_action.model.record import record
 from ripwire_action.review import markers
 from ripwire_action.review.commands import Command, read_commands
 
@@ -17,7 +18,7 @@ CLOSED = frozenset({"committed", "covered", "declined", "replaced"})
 Remembered = Mapping[str, Mapping[str, Any]]
 
 
-@dataclass(frozen=True)
+@record
 class Answer:
     comment: Comment
     in_thread: bool
@@ -28,7 +29,7 @@ class Answer:
         return all(request["state"] in CLOSED for request in self.requests.values())
 
 
-@dataclass(frozen=True)
+@record
 class Exchange:
     key: str
     command: Command

@@ -4,11 +4,11 @@ import hashlib
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode
 
 from ripwire_action.model.memory import Edit
+from ripwire_action.model.record import record
 from ripwire_action.model.writes import EditComment, PostComment, Write
 from ripwire_action.review import links, markers
 from ripwire_action.review.answers import ack, prune
@@ -24,7 +24,7 @@ _AGAIN = "again"
 _LONGEST_URL = 4000
 
 
-@dataclass(frozen=True)
+@record
 class Outcome:
     exchange: Exchange
     requests: Sequence[Request] = ()

@@ -1,12 +1,13 @@
 """A request is one thing that a command asks to have committed: a row, a note, or a pruning."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, TypeVar
 
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import Edit
 from ripwire_action.model.pull import Snapshot
+from ripwire_action.model.record import record
 from ripwire_action.model.report import Report
 from ripwire_action.model.repository import Commit
 from ripwire_action.symbols.change import Change
@@ -31,7 +32,7 @@ _MOST_CHARACTERS = 45_000
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@record
 class Facts:
     report: Report
     snapshot: Snapshot
@@ -39,7 +40,7 @@ class Facts:
     head: Commit
 
 
-@dataclass(frozen=True)
+@record
 class Request:
     # Unique within its command.
     name: str
