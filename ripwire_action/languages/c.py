@@ -1,4 +1,4 @@
-"""C, and what C++ shares with it. Macros are not expanded, and every arm of an `#if` counts."""
+"""C, and what C++ shares with it. Macros are not expanded."""
 
 from __future__ import annotations
 
@@ -22,10 +22,12 @@ if TYPE_CHECKING:
 
 _FUNCTIONS = ("function_declarator", "abstract_function_declarator")
 _MACRO = r"[A-Z][A-Z0-9_]{2,}"
+_TEST_BUILD = r"(^|_)(UNIT|SELF)?TEST(S|ING|_MAIN)?$"
 # Macros that stand for an attribute: for export, for a calling convention, for locks, or after `class`.
 _ATTRIBUTES = (
     rb"(?=[A-Z])\b(?<!define )(?:"
-    rb"(?:\w+_(?:EXPORT|API|EXTERN)|WINAPI|CALLBACK|APIENTRY)(?= +\w)"
+    rb"(?:\w+_(?:EXPORT|API|EXTERN|(?:ALWAYS_|FORCE_?|NO_?)?INLINE|CONSTEXPR\d*|NODISCARD|NORETURN)"
+    rb"|WINAPI|CALLBACK|APIENTRY)(?= +\w)"
     rb"|\w*(?:GUARDED_BY|LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION))\([^()\n]*\)"
     rb"|(?<=class )[A-Z0-9_]+(?= (?!final\b)\w+\s*(?:[:{]|final\b)))"
 )
@@ -50,7 +52,9 @@ def _function_declarator(chain: Sequence[Node]) -> Node | None:
 
 
 def _qualifier(chain: Sequence[Node]) -> tuple[str, ...]:
-    scopes = (text(child(each, "scope")) for each in chain if each.type == "qualified_identifier")
+    # After an unknown macro, the grammar takes the return type for a scope and makes up the `::`.
+    names = (each for each in chain if each.type == "qualified_identifier")
+    scopes = (text(child(each, "scope")) for each in names if text(child(each, "::")))
     return tuple(scope.partition("<")[0] for scope in scopes if scope)
 
 
@@ -117,6 +121,14 @@ def _visibility(definition: Definition, place: Place) -> Visibility:
     return "public"
 
 
+def _is_test(definition: Definition) -> bool:
+    """It is a `TEST(…)`, or is built only for tests."""
+    holder = definition.span.parent
+    if holder and holder.type == "preproc_ifdef" and holder.children[0].type == "#ifdef":
+        return bool(re.search(_TEST_BUILD, text(child(holder, "name"))))
+    return definition.anonymous and "TEST" in definition.name
+
+
 C = Language(
     name="c",
     title="C",
@@ -124,6 +136,7 @@ C = Language(
     extensions=(".c",),
     grammar=("tree_sitter_c", "language"),
     noise=_ATTRIBUTES,
+    has_conditionals=True,
     definitions={
         **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
         **dict.fromkeys(("struct_specifier", "union_specifier", "enum_specifier"), specifier),
@@ -131,6 +144,6 @@ C = Language(
         "type_definition": _typedef,
     },
     visibility=_visibility,
-    is_test=lambda definition: definition.anonymous and "TEST" in definition.name,
+    is_test=_is_test,
     parameters=_parameters,
 )

@@ -73,6 +73,8 @@ class Language:
     grammar: tuple[str, str]
     # Text that only confuses the grammar, which reads blanks in its place.
     noise: bytes = b""
+    # An `#if` may stand anywhere, even inside a statement.
+    has_conditionals: bool = False
 
     # The outline. The keys of each mapping are node types.
     definitions: Mapping[str, Reader]
