@@ -135,12 +135,13 @@ class Copies:
         ]
         if find_extractions(change.base, change.head, [Pair(None, body.symbol, True), *donors]):
             return True
-        # Its variables may have been renamed on the way.
-        return any(
-            resemblance(body, self._base(pair.base))
-            and not (pair.head and similarity(self._head(pair.head), body, _KIN))
-            for pair in donors
-        )
+        # Its variables may have been renamed on the way, or it may have been wrapped where it stood.
+        return any(resemblance(body, self._base(pair.base)) and self._has_left(pair, body) for pair in donors)
+
+    def _has_left(self, pair: Pair, body: Body) -> bool:
+        if pair.head is None or _nested(body.symbol, pair.head):
+            return True
+        return not similarity(self._head(pair.head), body, _KIN)
 
     def _bare(self, symbol: Symbol) -> Measure:
         before = self._pairs[symbol].base

@@ -53,6 +53,8 @@ def is_hook(file: SourceFile, symbol: Symbol) -> bool:
         return True
     if re.fullmatch(_ANYWHERE, symbol.name) or (by_family and re.fullmatch(by_family, symbol.name)):
         return True
+    if symbol.path.endswith(".pyi") or _has_another_name(file, symbol):
+        return True
     node = file.node(symbol)
     header = file.data[node.start_byte : (file.body(symbol) or node).start_byte]
     return (
@@ -71,6 +73,8 @@ def implements(file: SourceFile, symbol: Symbol) -> bool:
     block = holder.parent if holder else None
     if (holder and holder.type == "object") or (block and block.child_by_field_name("trait")):
         return True
+    if any(child.type == "explicit_interface_specifier" for child in node.children):
+        return True
     if any("Override" in text(mark) for mark in marks(node) if mark.type not in COMMENTS):
         return True
     calls_base = rb"\b(super(\(.*\))?|base)\.%b\b" % re.escape(symbol.name.encode())
@@ -82,7 +86,7 @@ def may_override(file: SourceFile, symbol: Symbol) -> bool:
     if not symbol.owners:
         return False
     # Only in these can a private method override another.
-    if symbol.visibility == "private" and file.language.family not in ("python", "ruby", "javascript"):
+    if symbol.visibility == "private" and file.language.family not in ("python", "ruby", "javascript", "c"):
         return False
     owner = owner_of(file, symbol)
     if owner is None or symbol.language in ("go", "ruby"):
@@ -119,6 +123,12 @@ def _hands_it_over(mark: Node) -> bool:
     if mark.type in COMMENTS:
         return bool(re.search(_DIRECTIVE, text(mark)))
     return not re.match(_INERT, text(mark))
+
+
+def _has_another_name(file: SourceFile, symbol: Symbol) -> bool:
+    """Kotlin, templates and serialisers know Java's `getTotal` as `total`."""
+    is_accessor = file.language.name == "java" and re.match(r"(get|set|is)[A-Z]", symbol.name)
+    return bool(is_accessor) and symbol.visibility != "private"
 
 
 def _is_defined_by_macro(file: SourceFile, symbol: Symbol, node: Node) -> bool:

@@ -20,7 +20,7 @@ DEAD_CODE = "dead-code"
 # A name in more files than this is in use, or too common to judge.
 _MOST_HOLDERS = 40
 _NO_REFERENCES = (
-    r"(?i)(^|/)(\.ripwire_\w+|(change(s|log)|history|news)[^/]*|[^/]*lock\.(json|yaml))$"
+    r"(?i)(^|/)(\.ripwire_\w+|(change(s|log)|history|news)(\.(md|rst|txt))?|[^/]*lock\.(json|yaml))$"
     r"|\.(png|jpe?g|gif|ico|webp|svg|pdf|woff2?|ttf|eot|zip|gz|jar|so|dll|mp[34]|lock|sum|map|pot?|mo)$"
 )
 _ASSIGNMENT = rb"([\w\s,$]++):?=(?![=>])"
@@ -71,7 +71,7 @@ class Suspects:
             if not _is_used(head, suspect.symbol, self.search)
         ]
         rest = set(head.tree.paths()) - self.search.paths if suspects else set()
-        unused = unreferenced(head, [suspect.symbol for suspect in suspects], rest)
+        unused = set(unreferenced(head, [suspect.symbol for suspect in suspects], rest))
         return (_measure(suspect) for suspect in suspects if suspect.symbol in unused)
 
     def _unused_nearby(self) -> tuple[list[_Suspect], list[Name]]:

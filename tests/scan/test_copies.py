@@ -135,6 +135,9 @@ def test_a_function_rewritten_into_a_copy_gates(found):
             },
             id="drawn out",
         ),
+        pytest.param(
+            {"b.py": f"def cost(items):\n{indent(PRICE, '    ')}    return retry(price)\n"}, id="wrapped"
+        ),
     ],
 )
 def test_an_old_pair_is_no_new_copy(found, head):
