@@ -9,28 +9,32 @@ from functools import cache, reduce
 
 from ripwire_action.scan.words import WORD_BYTES
 
-_SLASHES = (rb"//.*+", rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/")
+_SLASHES = (rb"//.*+", rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?")
 _DOUBLE = rb'"[^"\\\n]*+(?:\\[\s\S][^"\\\n]*+)*+"'
 _SINGLE = _DOUBLE.replace(b'"', b"'")
-_TRIPLE = rb'"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""'
-_RAW_TRIPLE = rb'"""[\s\S]*?"""+'
+_TRIPLE = rb'"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+(?:""")?'
+_RAW_TRIPLE = rb'"""[\s\S]*?(?:"""+|\Z)'
 _CHARACTER = rb"'(?:[^'\\\n]|[\x80-\xff]++|\\.[^'\n]{0,8})'"
 _TEMPLATE = rb"`(?:[^`\\$]++|\\[\s\S]|\$\{(?:[^`{}]++|\{[^`{}]*+\}|%s)*+\}|\$)*+`"
-_REGEX = rb"/(?:(?<=[(=,:!\[]/)|(?<=[=,:&|?>\s] /)|(?<=return /))(?:[^/\\\[\n]|\\.|\[(?:[^]\\\n]|\\.)*+\])++/"
-_C = (*_SLASHES, rb'"(?<=R")(\w*+)\([\s\S]*?\)\1"', _DOUBLE, _CHARACTER)
+_REGEX = (
+    rb"/(?:(?<=[(=,:!\[]/)|(?<=[=,:&|?>\s] /)|(?<=return /))"
+    rb"(?:[^/\\\[\n]|\\.|\[(?:[^]\\\n]|\\.){0,99}+\]){1,499}+/"
+)
+_C = (*_SLASHES, rb'"(?<=R")(\w*+)\([\s\S]*?(?:\)\1"|\Z)', _DOUBLE, _CHARACTER)
 _JAVASCRIPT = (*_SLASHES, _DOUBLE, _SINGLE, _TEMPLATE % (_TEMPLATE % rb"`[^`]*+`"), _REGEX)
 
 # Comments and strings. Each pattern opens with a literal, which lets the regex engine skip ahead.
+# One that is never closed runs to the end, so that no text is scanned twice.
 # Ruby and Bash are absent: only a parser can tell their strings from their code.
 _TEXT = {
-    "python": (rb"#.*+", _TRIPLE, _TRIPLE.replace(b'"', b"'"), _DOUBLE, _SINGLE, rb"\\\n"),
+    "python": (rb"#.*+", _TRIPLE, _TRIPLE.replace(b'"', b"'"), _DOUBLE, _SINGLE),
     "javascript": _JAVASCRIPT,
     "typescript": _JAVASCRIPT,
     "tsx": _JAVASCRIPT,
     "go": (*_SLASHES, _DOUBLE, _CHARACTER, rb"`[^`]*+`"),
     "rust": (
         *_SLASHES,
-        rb'r(?<![^\Wb]r)(#*+)"[\s\S]*?"\1',
+        rb'r(?<![^\Wb]r)(#*+)"[\s\S]*?(?:"\1|\Z)',
         _DOUBLE.replace(rb"\n", b""),
         _CHARACTER,
     ),
@@ -39,11 +43,11 @@ _TEXT = {
     "c": _C,
     "cpp": _C,
     "csharp": (*_SLASHES, _RAW_TRIPLE, rb'@\$?"(?:[^"]++|"")*+"', _DOUBLE, _CHARACTER),
-    "swift": (*_SLASHES, rb'#"[\s\S]*?"#', _TRIPLE, _DOUBLE),
+    "swift": (*_SLASHES, rb'#"[\s\S]*?(?:"#|\Z)', _TRIPLE, _DOUBLE),
     "php": (
         *_SLASHES,
         rb"#(?!\[).*+",
-        rb"""<<< *["']?(\w++)["']?\n(?:.*+\n)*?[ \t]*+\1\b""",
+        rb"""<<< *["']?(\w++)["']?(?:\n.*+)*?(?:\n[ \t]*+\1\b|\Z)""",
         _DOUBLE.replace(rb"\n", b""),
         _SINGLE.replace(rb"\n", b""),
     ),
@@ -52,7 +56,7 @@ _BRACKETS = rb"[(\[](?:[^][()]++|%s)*+[])]"
 _PARAMETERS = reduce(lambda inner, _: _BRACKETS % inner, range(6), b"(?!)")
 # The body is in a lookahead, so that the functions nested in it are found too.
 _PYTHON_BODY = (
-    rb"\n([ \t]*+)(?:async )?def (?:[^(\[:]++|%s)*+:(?=(.*+(?:\n++(?:\1[ \t].*+|[ \t]++(?=\n)))*+))"
+    rb"\n([ \t]*+)(?:async )?def (?:[^(\[:\n]++|%s)*+:(?=(.*+(?:\n++(?:\1[ \t].*+|[ \t]++(?=\n)))*+))"
     % _PARAMETERS
 )
 _LETTERS = bytes.maketrans(WORD_BYTES, b"a" * len(WORD_BYTES))
@@ -60,6 +64,8 @@ _OPENING = bytes.maketrans(b"[{", b"((")
 _NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
 # No block this short holds enough tokens to be a copy.
 _SHORTEST = 40
+# Text is copied once for each block around it. Past this depth on average, parsing is cheaper.
+_DEEPEST = 24
 
 
 def bodies(language: str, data: bytes) -> list[bytes] | None:
@@ -67,11 +73,15 @@ def bodies(language: str, data: bytes) -> list[bytes] | None:
     if language not in _TEXT:
         return None
     code = _text(language).sub(b" ", data.replace(b"\r", b""))
-    if language == "python":
-        found = [body for _, body in re.findall(_PYTHON_BODY, b"\n" + code)]
-        sound = len(found) == len(re.findall(rb"def (?<!\wdef )", code)) and all(map(_is_balanced, found))
-        return found if sound else None
-    return list(_blocks(code)) if _is_balanced(code) else None
+    found, budget = [], _DEEPEST * len(code)
+    for body in _indented(code) if language == "python" else _blocks(code):
+        found.append(body)
+        if (budget := budget - len(body)) < 0:
+            return None
+    if language != "python":
+        return found if _is_balanced(code) else None
+    sound = len(found) == len(re.findall(rb"def (?<!\wdef )", code)) and all(map(_is_balanced, found))
+    return found if sound else None
 
 
 def outline(language: str, body: bytes) -> bytes | None:
@@ -88,12 +98,17 @@ def skeleton(code: bytes) -> bytes:
 
 @cache
 def _text(language: str) -> re.Pattern[bytes]:
-    return re.compile(b"|".join(_TEXT[language]))
+    # An escaped quote opens nothing, and an escaped line break ends no statement.
+    return re.compile(b"|".join((*_TEXT[language], rb"\\\W")))
 
 
 def _is_balanced(code: bytes) -> bool:
     brackets = code.translate(_OPENING, _NO_BRACKETS)
     return 2 * brackets.count(b"(") == len(brackets)
+
+
+def _indented(code: bytes) -> Iterator[bytes]:
+    return (match[2] for match in re.finditer(_PYTHON_BODY, b"\n" + code))
 
 
 def _blocks(code: bytes) -> Iterator[bytes]:

@@ -110,3 +110,8 @@ def test_holding_lists_the_source_files_with_each_literal(repo):
     with Workspace(str(repo.path)) as workspace:
         held = holding(workspace.codebase, [b"total", b"cart_total", b"till"])
     assert held == {b"total": ["a.py", "b.go"], b"cart_total": ["a.py"], b"till": []}
+
+
+@pytest.mark.parametrize(("depth", "is_outlined"), [(10, True), (500, False)])
+def test_very_deep_blocks_are_left_to_the_parser(depth, is_outlined):
+    assert (skeletons.bodies("go", b"{ f(x); " * depth + b"}" * depth) is not None) == is_outlined
