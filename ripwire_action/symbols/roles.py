@@ -13,20 +13,21 @@ from ripwire_action.model.symbols import Role
 ATTRIBUTES = ".gitattributes"
 CONFIG = ".ripwire_config"
 
-# In order of precedence. `vendor` and `external` count only at the root: deeper, they often name a feature.
+# In order of precedence. `vendor` and its like count only at the root: deeper, they often name a feature.
 _PATHS: dict[Role, str] = {
-    "vendored": r"^(vendor|external)/|(^|/)(third[_-]?party|node_modules|_vendor)/",
+    "vendored": r"^(vendor|external|extern|deps)/|(^|/)((?i:(third|3rd)[_-]?party)|node_modules|_vendor|vendored|Pods)/",
     "generated": (
         r"(\.min\.[cm]?js|_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.(go|cc|h)|\.(g|[Dd]esigner)\.cs)$"
         r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$)"
     ),
     "fixture": r"(^|/)([Ff]ixtures?|__fixtures__|__mocks__|testdata|tests?/[^/]*fix)/",
     "test": (
-        r"(^|/)([Tt]ests?|__tests__|e2e|[^/]+([._-]tests|Tests)|src/[a-z]+Test)/"
+        r"(^|/)([Tt]ests?|__tests__|e2e|[^/]+([._-]tests|Tests|[_-]testing[_-]support)|test[_-]?(utils?|helpers?|support)|src/[a-z]+Test)/"
         r"|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$|[._-]test\.[^/]+$|[._]spec\.[^/]+$"
         r"|[a-z0-9]Tests?\.(java|kt|cs|swift|php)$|(^|/)spec/.*\.rb$"
     ),
 }
+_ASIDE = r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench(es|marks?)?)/"
 _LINGUIST: dict[str, Role] = {"linguist-vendored": "vendored", "linguist-generated": "generated"}
 _ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#]\S*))\s+(.*)')
 
@@ -72,9 +73,10 @@ class _Attribute:
 
 
 class Roles:
-    """The roles that paths have, by convention and by the repository's own say."""
+    """The roles that paths under `root` have. `attributes` are named from the top of the repository."""
 
-    def __init__(self, attributes: Mapping[str, bytes], config: bytes | None) -> None:
+    def __init__(self, attributes: Mapping[str, bytes], config: bytes | None, root: str = ".") -> None:
+        self._root = root
         outermost_first = sorted(attributes, key=lambda path: (path.count("/"), path))
         self._attributes = [rule for path in outermost_first for rule in _attributes(path, attributes[path])]
         self._vendored = sorted(set(_vendored_paths(config or b"")))
@@ -105,13 +107,28 @@ class Roles:
         return re.search(_PATHS[role], path) is not None
 
     def _stated(self, path: str, role: Role) -> bool | None:
+        path = path if self._root == "." else f"{self._root}/{path}"
         rules = (rule for rule in reversed(self._attributes) if rule.role == role and rule.matches(path))
         return next((rule.exempt for rule in rules), None)
 
 
-def read_roles(tree: Tree) -> Roles:
-    paths = [path for path in tree.paths() if path == ATTRIBUTES or path.endswith("/" + ATTRIBUTES)]
-    return Roles(dict(tree.read_many(paths)), tree.read(CONFIG))
+def is_aside(path: str) -> bool:
+    """Whether it is an example, a benchmark or a page's code: it stands alone, and nothing builds on it."""
+    # Below a source root, `example` and `demo` name packages.
+    folders = re.split(r"(?:^|/)(?:java|kotlin|com|org)/", path)[0] + "/"
+    return re.search(_ASIDE, folders) is not None
+
+
+def read_roles(tree: Tree, root: str = ".") -> Roles:
+    """`tree` is the whole repository's, since attributes above `root` reach into it."""
+    inside = "" if root == "." else root + "/"
+    homes = {path: path.removesuffix(ATTRIBUTES) for path in tree.paths() if path.endswith(ATTRIBUTES)}
+    paths = [
+        path
+        for path, home in homes.items()
+        if home[-1:] in "/" and (home.startswith(inside) or inside.startswith(home))
+    ]
+    return Roles(dict(tree.read_many(paths)), tree.read(inside + CONFIG), root)
 
 
 def _lines(data: bytes) -> list[str]:
