@@ -56,10 +56,38 @@ class _Version:
             return True
         return symbol.name in opening and opening in self._stray_lines
 
+    def keeps(self, symbol: Symbol, home: "_Version") -> bool:
+        """Whether this side holds the text of a function of the other, as often as that does."""
+        had = home.file.data.count(symbol.source) if home.file else 0
+        return self.file is not None and self.file.data.count(symbol.source) >= max(had, 1)
+
+    def _breaks(self, symbol: Symbol) -> bool:
+        """A function that moved here was at home in another file."""
+        return self.file is not None and symbol.path == self.path and self.file.is_broken(symbol)
+
     def garbles(self, symbol: Symbol) -> bool:
-        if not self.file or not self.file.is_broken(symbol):
+        return self._breaks(symbol) and not self.garbled.isdisjoint(range(symbol.line, symbol.end_line + 1))
+
+    def overruns(self, symbol: Symbol) -> bool:
+        """Whether an error made the function run past its closing brace, into the code after it."""
+        if not self._breaks(symbol):
             return False
-        return not self.garbled.isdisjoint(range(symbol.line, symbol.end_line + 1))
+        first, *inside = self.lines[symbol.line - 1 : symbol.end_line]
+        return first[: len(first) - len(first.lstrip())] + "}" in inside[:-1]
+
+    def misreads(self, symbol: Symbol) -> bool:
+        return self.garbles(symbol) or self.overruns(symbol)
+
+    @property
+    def unmatched(self) -> tuple[int, ...]:
+        """Its brackets and quotes that have no partner. A gap in a grammar leaves these as they were."""
+        count = self.file.data.count if self.file else b"".count
+        # A pattern of Bash's `case` ends in a lone bracket.
+        pairs = (b"{}", b"[]") if self.file and self.file.language.name == "bash" else (b"{}", b"[]", b"()")
+        return *(count(opener) - count(closer) for opener, closer in pairs), count(b'"') % 2
+
+    def has_error_after(self, line: int) -> bool:
+        return any(error.stop > line for error in self.errors)
 
     def touches(self, symbol: Symbol | None) -> bool:
         return symbol is not None and any(
@@ -104,7 +132,12 @@ def _is_lost(pair: Pair, before: _Version, after: _Version) -> bool:
     if pair.base and pair.head:
         if not pair.edited or not is_measured(pair.head):
             return False
-        was_whole = not (before.garbles(pair.base) or before.cuts_short(pair.base, pair.base))
+        if before.overruns(pair.base) or after.overruns(pair.head):
+            return True
+        if before.garbles(pair.base):
+            # The same gap on both sides hides the same code. Mended, it would look like growth.
+            return not after.garbles(pair.head)
+        was_whole = not before.cuts_short(pair.base, pair.base)
         return was_whole and (after.garbles(pair.head) or after.cuts_short(pair.head, pair.base))
     if pair.base:
         return after.hides(pair.base, before)
@@ -116,11 +149,13 @@ def _account(
 ) -> Iterator[Skipped]:
     if after.path is None:
         return
-    now = _functions([pair.base for pair in lost])
-    changed = [symbol for symbol in now if not after.file or symbol.source not in after.file.data]
+    earlier = dict.fromkeys(pair for pair in lost if not pair.base or before.misreads(pair.base))
+    now = _functions([pair.base for pair in lost if pair not in earlier])
+    changed = [symbol for symbol in now if not after.keeps(symbol, before)]
     # Where an error has lost code, the numbers of an edited function that it touches may be too low.
     doubtful = _functions([pair.base for pair in trusted if pair.edited and after.touches(pair.head)])
-    needs_review = any(not base.role(symbol) for symbol in (*changed, *doubtful))
+    spoilt = _spoilt(before, after, trusted)
+    needs_review = any(not base.role(symbol) for symbol in (*changed, *doubtful, *spoilt))
     if after.skipped:
         yield Skipped(after.path, after.skipped.why, needs_review)
     elif now:
@@ -131,10 +166,23 @@ def _account(
         yield Skipped(
             after.path, f"a syntax error at line {min(after.garbled)} hides some of its code", needs_review
         )
-    if earlier := _functions([pair.head for pair in lost if not pair.base]):
+    elif spoilt:
+        why = f"a bracket or quote with no partner may hide code of {_names(spoilt)}"
+        yield Skipped(after.path, why, needs_review)
+    if unknown := _functions([pair.head for pair in earlier]):
         yield Skipped(
-            after.path, f"{_names(earlier)} could not be measured at base, and so cannot be compared"
+            after.path, f"{_names(unknown)} could not be measured at base, and so cannot be compared"
         )
+
+
+def _spoilt(before: _Version, after: _Version, pairs: Sequence[Pair]) -> list[Symbol]:
+    """The edited functions that a lost bracket may have spoilt. The parser often notices only further on."""
+    if len(after.errors) <= len(before.errors) or after.unmatched == before.unmatched:
+        return []
+    edited = (pair for pair in pairs if pair.edited)
+    return _functions(
+        [pair.base for pair in edited if after.has_error_after(pair.head.line if pair.head else 0)]
+    )
 
 
 def _functions(symbols: Sequence[Symbol | None]) -> list[Symbol]:

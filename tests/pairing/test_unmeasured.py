@@ -6,6 +6,7 @@ import pytest
 from tests.changes import brief, logic, report_of
 
 TOTAL = logic("total", "cart", 5)
+TS = "export function total(n) {\n  if (n > 1) {\n    n++\n  }\n  return n\n}\n"
 GO = "package a\n\nfunc Total(n int) int {\n\tif n > 1 {\n\t\tn++\n\t}\n\tn = step(n)\n\treturn n\n}\n"
 
 
@@ -74,3 +75,31 @@ def test_a_grammar_is_loaded_only_if_a_source_file_changed(repo, path, loads):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == str(loads)
+
+
+@pytest.mark.parametrize(
+    ("path", "base", "head"),
+    [
+        ("a.go", GO, GO.replace("func Total(n int)", "func Totaln int)")),
+        ("a.ts", TS, TS.replace("  n++", "  if n > 2) { n++ }")),
+        ("a.ts", TS + TS.replace("total", "rate"), TS.replace("  }\n", "") + TS.replace("total", "rate")),
+    ],
+    ids=["in its opening", "in a condition", "it runs into the next"],
+)
+def test_a_lost_bracket_awaits_review(repo, path, base, head):
+    report = report_of(repo, {path: base}, {path: head})
+    assert (report.verdict, list(report.having("gating"))) == ("pending", [])
+
+
+def test_a_lone_bracket_in_a_comment_does_not(repo):
+    report = report_of(repo, {"a.ts": TS}, {"a.ts": TS.replace("n++", "n += 2 // 1) step")})
+    assert (report.verdict, list(report.skipped)) == ("pass", [])
+
+
+@pytest.mark.parametrize(("ending", "was"), [("", None), ("  }\n", 1)])
+def test_growth_is_not_judged_from_a_base_that_was_misread(repo, ending, was):
+    rest = TS.replace("total", "rate")
+    grown = TS.replace("  return", "  if (n) n--\n" * 30 + "  return")
+    report = report_of(repo, {"a.ts": TS.replace("  }\n", ending) + rest}, {"a.ts": grown + rest})
+    assert [each.was for each in report.having("gating")] == ([was] if was else [])
+    assert not any(each.needs_review for each in report.skipped)
