@@ -12,6 +12,7 @@ from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Pair, Parameter, Symbol
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.roles import is_aside
 
 NAME = "api-surface"
 
@@ -25,6 +26,7 @@ _RE_EXPORT = (
 )
 # Each public function is tried against this many namesakes at most, which keeps the work linear.
 _MAX_OVERLOADS = 64
+_CONSTRUCTORS = ("constructor", "__construct", "__init__", "initialize")
 _CALLS_OVERRIDDEN = rb"\b(super|parent)\s*[.(:]|\bbase\.|@Override\b|\boverride\s"
 
 
@@ -57,6 +59,17 @@ class _Surface:
     def is_re_exported(self, symbol: Symbol) -> bool:
         return (*symbol.owners, symbol.name)[0] in self._names_passed_on(symbol.path)
 
+    def is_inherited(self, symbol: Symbol) -> bool:
+        """Whether its type's heading names another type of the file, which still has such a member."""
+        owner = self._namesakes.get((symbol.path, *symbol.owners), [])[:1] if symbol.owners else []
+        bases = {
+            word for each in owner for word in re.findall(r"\w+", each.source.decode().partition("\n")[0])
+        }
+        return any(
+            (symbol.path, *symbol.owners[:-1], base, symbol.name) in self._namesakes
+            for base in bases.difference(symbol.owners)
+        )
+
     def _is_in_reach(self, old: Symbol, moved: Symbol) -> bool:
         if old.language not in _BY_PATH or posixpath.dirname(old.path) == posixpath.dirname(moved.path):
             return True
@@ -85,8 +98,8 @@ def _measure(change: Change) -> Iterator[Measure]:
         name = (before.path, *before.owners, before.name)
         if any(name[:length] in reported for length in range(2, len(name) + 1)):
             continue
-        # Nothing outside calls a test.
-        if change.base.role(before) in ("test", "fixture"):
+        # Nothing outside calls a test or an example.
+        if change.base.role(before) in ("test", "fixture") or is_aside(before.path):
             continue
         if measure := _compare(change, surface, before, pair.head):
             reported.add(name)
@@ -97,7 +110,7 @@ def _compare(change: Change, surface: _Surface, before: Symbol, after: Symbol | 
     successors = surface.successors(before, after)
     if public := [each for each in successors if each.visibility == "public"]:
         return _changed(change, before, public)
-    if surface.is_re_exported(before) or _has_stand_in(change.base, before):
+    if surface.is_re_exported(before) or surface.is_inherited(before) or _has_stand_in(change.base, before):
         return None
     return _gone(change, before, successors[0] if successors else after)
 
@@ -113,16 +126,23 @@ def _may_have_changed(before: Symbol, pair: Pair) -> bool:
 
 def _has_stand_in(base: Codebase, symbol: Symbol) -> bool:
     """Without it, callers reach the method that it overrode, or the default constructor."""
-    if symbol.form != "function" or not symbol.owners:
+    if not symbol.owners:
+        # A Python module's `__getattr__` or `__all__` is no name that callers use.
+        return symbol.name in ("__getattr__", "__dir__", "__all__")
+    if symbol.form != "function":
         return False
-    if symbol.name in ("constructor", "__construct", "__init__", "initialize", symbol.owners[-1]):
+    if _is_constructor(symbol):
         return all(each.name == "self" for each in _parameters(base, symbol))
     return re.search(_CALLS_OVERRIDDEN, symbol.source) is not None
 
 
+def _is_constructor(symbol: Symbol) -> bool:
+    return bool(symbol.owners) and symbol.name in (*_CONSTRUCTORS, symbol.owners[-1])
+
+
 def _gone(change: Change, before: Symbol, after: Symbol | None) -> Measure:
     if after is None:
-        detail = ""
+        detail = "Calls that pass this constructor's arguments may break." if _is_constructor(before) else ""
     elif (after.owners, after.name) != (before.owners, before.name):
         detail = f"It was public, and is now `{after.full_name}`."
     elif after.path != before.path:

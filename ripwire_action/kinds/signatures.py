@@ -1,5 +1,6 @@
 """Whether every call that fitted one list of parameters still fits another."""
 
+import re
 from collections.abc import Sequence
 
 from ripwire_action.model.symbols import Parameter
@@ -8,14 +9,19 @@ from ripwire_action.model.symbols import Parameter
 _BY_NAME = ("python", "kotlin", "csharp", "php")
 # Elsewhere a changed type is often a wider one, or only a hint.
 _EXACT_TYPES = ("go", "rust", "java", "swift")
+# What callers never notice in a type: layout, attributes, a Swift closure's labels, Rust's paths and lifetimes.
+_SPELLING = r"[ ,]|@\w+|\b_ \w+:|\bany (?=\w)|\b\w+::|(?<=&)\"\w+ "
 
 
 def why_broken(language: str, before: Sequence[Parameter], after: Sequence[Parameter]) -> str | None:
     """The first reason why an old call may no longer fit."""
+    names = {each.name for each in before}
+    if language == "swift":
+        # Arguments have labels, so a call may leave out any that has a default.
+        after = [each for each in after if each.name in names or not each.optional]
     old = [each for each in before if not each.variadic]
     new = [each for each in after if not each.variadic]
     takes_rest = len(new) < len(after)
-    names = {each.name for each in before}
     by_name = {each.name: each for each in new}
     unmatched = dict.fromkeys(new)
     reasons: list[str | None] = []
@@ -52,5 +58,4 @@ def _why_changed(
 
 
 def _plain(written: str) -> str:
-    """Go's two spellings of one type are equal, and so are two layouts."""
-    return written.replace(" ", "").replace(",", "").replace("interface{}", "any")
+    return re.sub(_SPELLING, "", written).replace("interface{}", "any")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Definition, Handler, Language, Place
 from ripwire_action.languages.nodes import (
     bound,
     child,
+    children,
     named,
     text,
 )
@@ -41,10 +43,26 @@ def _constant(node: Node) -> Sequence[Definition]:
     return [bound(name, child(node, "right"), node, ())] if name and name.type == "constant" else []
 
 
+@lru_cache(maxsize=16)
+def _made_private(owner: Node) -> set[tuple[str, bool]]:
+    """The names in its `private :a, :b` and the like, each with whether it means a method of the class."""
+    calls = [(text(child(each, "method")), each) for each in children(owner, "body") if each.type == "call"]
+    return {
+        (text(argument).lstrip(":"), word == "private_class_method")
+        for word, call in calls
+        if word in ("private", "private_constant", "private_class_method")
+        for argument in children(call, "arguments")
+        if argument.type == "simple_symbol"
+    }
+
+
 def _visibility(definition: Definition, place: Place) -> Visibility:
     arguments = definition.span.parent
     call = arguments.parent if arguments and arguments.type == "argument_list" else None
     if call and text(child(call, "method")).startswith("private"):
+        return "private"
+    is_on_the_class = definition.span.type == "singleton_method"
+    if place.owner and (definition.name, is_on_the_class) in _made_private(place.owner.span):
         return "private"
     return (place.section if definition.span.type == "method" else None) or "public"
 

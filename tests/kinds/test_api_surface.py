@@ -121,3 +121,58 @@ def test_it_gates_when_the_policy_says_so_and_its_size_is_the_parameter_count(re
     base = {"a.py": TOTAL, POLICY: "kinds: {api-surface: {mode: gate}}\n"}
     [finding] = found(repo, base, {"a.py": TOTAL.replace("(cart):", "(cart, tax):")}, "api-surface")
     assert (finding.was, finding.now, finding.state) == (1, 2, "gating")
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "count"),
+    [
+        ("a.swift", "a: Int, c: Int = 0", "a: Int, b: Int = 0, c: Int = 0", 0),
+        ("a.swift", "a: Int, c: Int = 0", "a: Int, b: Int, c: Int = 0", 1),
+        ("a.swift", "a: @Sendable @escaping (_ n: Int) -> Void", "a: @escaping @Sendable (Int) -> Void", 0),
+        ("a.swift", "a: @escaping (Int) -> Void", "a: @escaping (String) -> Void", 1),
+        ("a.rs", "a: &'x io::Error", "a: &Error", 0),
+        ("a.rs", "a: &Error", "a: Error", 1),
+    ],
+)
+def test_what_no_call_can_notice_breaks_nothing(repo, path, before, after, count):
+    opening = "public func" if path == "a.swift" else "pub fn"
+    base, head = ({path: f"{opening} add({each}) {{}}\n"} for each in (before, after))
+    assert len(details(repo, base, head)) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [("examples/A.java", 0), ("bench/src/A.java", 0), ("src/main/java/com/example/A.java", 1)],
+)
+def test_an_example_has_no_surface(repo, path, count):
+    base, head = ({path: f"public class A {{ {each} }}\n"} for each in ("public void add() {}", ""))
+    assert len(details(repo, base, head)) == count
+
+
+@pytest.mark.parametrize(("parent", "count"), [("Base", 0), ("dict", 1)])
+def test_a_member_that_is_still_inherited_is_not_gone(repo, parent, count):
+    source = f"class Base:\n    size = 1\nclass Cart({parent}):\n    name = 2\n"
+    assert len(details(repo, {"a.py": source + "    size = 3\n"}, {"a.py": source})) == count
+
+
+def test_a_removed_constructor_breaks_only_the_calls_that_pass_arguments(repo):
+    base, head = ({"a.ts": f"export class A {{ {each} }}\n"} for each in ("constructor(n?: number) {}", ""))
+    assert details(repo, base, head) == [
+        ("A.constructor", "Calls that pass this constructor's arguments may break.")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("member", "mark", "count"),
+    [
+        ("def total; end", "private :rate, :total", 0),
+        ("def total; end", "private :rate", 1),
+        ("def self.total; end", "private_class_method :total", 0),
+        ("def self.total; end", "private :total", 1),
+        ("LIMIT = 1", "private_constant :LIMIT", 0),
+    ],
+)
+def test_ruby_can_hide_a_member_after_defining_it(repo, member, mark, count):
+    assert (
+        len(details(repo, {"a.rb": f"class A\n{member}\n{mark}\nend\n"}, {"a.rb": "class A\nend\n"})) == count
+    )
