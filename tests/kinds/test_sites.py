@@ -28,8 +28,14 @@ def masking(repo, before, after):
         (EXPLAINED, handler("flush") + EXPLAINED, (1, 2, "gating")),
         (EXPLAINED, handler("close"), None),
         (handler("close"), handler("close") + "    done()\n", None),
+        (handler("close", "KeyError"), handler("close"), (1, 1, "gating")),
+        (handler("close", "KeyError"), EXPLAINED, None),
+        (handler("close"), handler("close", "KeyError"), None),
     ],
-    ids=["broad", "narrow", "explained", "raised", "old one is broad", "new one is", "comment gone", "kept"],
+    ids=[
+        *("broad", "narrow", "explained", "raised", "old one is broad", "new one is", "comment gone", "kept"),
+        *("made broad", "made broad and explained", "made narrow"),
+    ],
 )
 def test_only_an_added_broad_handler_with_no_reason_gates(repo, before, after, expected):
     assert masking(repo, START + before, START + after) == ([("total", *expected)] if expected else [])
@@ -49,6 +55,17 @@ def test_the_gating_handler_is_the_first_cause(repo):
 def test_a_handler_that_moves_into_a_helper_is_not_added(repo, left, expected):
     after = "def total(cart):\n    _part(cart)\n" + left + START.replace("total", "_part") + handler("close")
     assert masking(repo, START + handler("close"), after) == expected
+
+
+@pytest.mark.parametrize(
+    ("left", "call", "state"),
+    [("", "close", "advisory"), ("", "flush", "gating"), (handler("close"), "close", "gating")],
+    ids=["moved", "another one", "copied"],
+)
+def test_a_handler_that_moves_to_an_existing_function_does_not_gate(repo, left, call, state):
+    rate = logic("rate", "tax", 4)
+    before, after = START + handler("close") + rate, START + left + rate + handler(call)
+    assert masking(repo, before, after) == [("rate", 0, 1, state)]
 
 
 @pytest.mark.parametrize(
