@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _SILENT = COMMENTS | {"line_continuation"}
 _CLOSERS = (b")", b"]", b"}", b">", b"|")
+_CODE_IN_STRINGS = ("interpolation", "template_substitution")
 _END_OF_BLOCK = b"\n"
 # A formatter adds and removes the brackets of these nodes, or of these in such a parent. A shape drops them,
 _OPTIONAL_BRACKETS = {
@@ -46,7 +48,7 @@ def shape(language: Language, data: bytes, definition: Definition) -> tuple[byte
         if node is None:
             tokens.append(token)
         elif node.type in STRINGS:
-            tokens.append(token.replace(b"'", b'"').replace(b'\\"', b'"'))
+            tokens.append(_string(token, node))
         elif node != definition.name_node and not (token == b";" and language.optional_semicolons):
             # Text in JSX is wrapped like code.
             tokens.extend(token.split())
@@ -56,6 +58,17 @@ def shape(language: Language, data: bytes, definition: Definition) -> tuple[byte
         for token, following in zip_longest(tokens, tokens[1:])
         if not (token == b"," and following in _CLOSERS) and (token, following) != own_call
     )
+
+
+def _string(token: bytes, node: Node) -> bytes:
+    """With one kind of quote, and without the layout of the code in it."""
+    if b"{" in token:
+        text, start = bytearray(token), node.start_byte
+        for code in (each for each in reversed(node.children) if each.type in _CODE_IN_STRINGS):
+            part = slice(code.start_byte - start, code.end_byte - start)
+            text[part] = re.sub(rb"[\s,;()]", b"", token[part])
+        token = bytes(text)
+    return token.replace(b"'", b'"').replace(b'\\"', b'"')
 
 
 def _tokens(

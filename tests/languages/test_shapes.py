@@ -22,6 +22,7 @@ def shape(path, source):
         ("a.py", "def f():\n with a, b: from c import d", "def f():\n with (a, b,): from c import (d,)"),
         ("a.py", "def f(n): return f(n - 1)", "def g(n): return g(n - 1)"),
         ("a.js", "const f = a => { x('it\\'s') }", 'const f = (\n a,\n) => {\n x("it\'s");\n};'),
+        ("a.js", "const f = () => `a ${g(b)}`", "const f = () => `a ${g(\n b,\n)}`"),
         ("a.js", "const f = () => a && b || c", "const f = () => (a && b) || c"),
         ("a.ts", "function f(a: A | B) {}", "function f(\n a:\n  | A\n  | B,\n) {}"),
         ("a.tsx", "const F = () => a && <p>one two</p>", "const F = () => a && (\n<p>\n one\n two\n</p>\n)"),
@@ -44,6 +45,8 @@ def test_layout_and_a_new_name_leave_the_shape(path, before, after):
         ("a.py", "def f(): g('a b')", "def f(): g('a  b')"),
         ("a.py", "def f(a): x", "def f(a, b): x"),
         ("a.js", "function f() { g(h(a), b) }", "function f() { g(h(a, b)) }"),
+        ("a.js", "const f = () => `a ${b}`", "const f = () => `a  ${b}`"),
+        ("a.js", "const f = () => `a ${b}`", "const f = () => `a ${c}`"),
         ("a.rs", "fn f() { a }", "fn f() { a; }"),
     ],
 )
