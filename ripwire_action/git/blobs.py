@@ -2,20 +2,24 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO
 
-from ripwire_action.git.process import Git
-from ripwire_action.model.errors import CannotRun
+from ripwire_action.git.objects import Objects
 from ripwire_action.model.repository import MAX_FILE_BYTES
+
+# So many are held at once.
+_BATCH = 16
 
 
 class Blobs:
     def __init__(
-        self, git: Git, checkout: Path | None, fetch: Callable[[Collection[str]], None] = lambda ids: None
+        self,
+        objects: Objects,
+        checkout: Path | None,
+        fetch: Callable[[Collection[str]], None] = lambda ids: None,
     ) -> None:
-        self.git = git
+        self.objects = objects
         self.fetch = fetch
         self._checkout = checkout
 
@@ -28,13 +32,12 @@ class Blobs:
                 packed[path] = blob
             else:
                 yield path, data
-        yield from zip(packed, self.unpack(packed.values()), strict=True)
+        yield from zip(packed, self.unpack(list(packed.values())), strict=True)
 
-    def unpack(self, ids: Collection[str]) -> Iterator[bytes]:
-        if ids:
-            self.fetch(ids)
-            with self.git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode()) as stream:
-                yield from (_next_blob(stream) for _ in ids)
+    def unpack(self, ids: Sequence[str]) -> Iterator[bytes]:
+        self.fetch(ids)
+        for start in range(0, len(ids), _BATCH):
+            yield from (blob.data for blob in self.objects.read(ids[start : start + _BATCH]))
 
     def _checked_out(self, path: str, blob: str) -> bytes | None:
         """Hashing a file costs a fifth of unpacking its blob, and needs no trust in the checkout."""
@@ -51,14 +54,3 @@ class Blobs:
         digest = (hashlib.sha1 if len(blob) == 40 else hashlib.sha256)(b"blob %d\0" % len(data))
         digest.update(data)
         return data if digest.hexdigest() == blob else None
-
-
-def _next_blob(stream: IO[bytes]) -> bytes:
-    header = stream.readline().split()
-    if len(header) != 3:
-        raise CannotRun("git lacks the contents of a file. Run `git fetch`, or clone the repository again.")
-    size = int(header[2])
-    data = stream.read(min(size, MAX_FILE_BYTES + 1))
-    for left in range(size + 1 - len(data), 0, -MAX_FILE_BYTES):
-        stream.read(min(left, MAX_FILE_BYTES))
-    return data

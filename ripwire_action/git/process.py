@@ -1,14 +1,16 @@
 """Runs git: no shell, a minimal environment, and limits on time and output."""
 
+import io
 import os
+import select
 import signal
 import subprocess
 import tempfile
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ripwire_action.model.errors import CannotRun
 
@@ -47,12 +49,17 @@ class Git:
         return Git(self.directory, {**self._env, **(env or {})}, {**self._config, **(config or {})})
 
     def run(self, *args: str, stdin: bytes = b"") -> str:
-        with self.stream(*args, stdin=stdin) as stdout:
-            output = stdout.read(MAX_OUTPUT_BYTES + 1)
-            if len(output) > MAX_OUTPUT_BYTES:
-                raise CannotRun(
-                    f"git {args[0]} printed over {MAX_OUTPUT_BYTES >> 20} MB. Set a smaller `root`."
-                )
+        # From a file, so that no full pipe can stall git while its output is read.
+        with tempfile.TemporaryFile() as given:
+            given.write(stdin)
+            given.seek(0)
+            with closing(self.start(*args, stdin=given)) as process:
+                output = process.output.read(MAX_OUTPUT_BYTES + 1)
+                if len(output) > MAX_OUTPUT_BYTES:
+                    raise CannotRun(
+                        f"git {args[0]} printed over {MAX_OUTPUT_BYTES >> 20} MB. Set a smaller `root`."
+                    )
+                process.finish()
         return os.fsdecode(output)
 
     def line(self, *args: str, stdin: bytes = b"") -> str:
@@ -62,28 +69,7 @@ class Git:
         """For output asked for with `-z`, the only form in which git does not quote paths."""
         return self.run(*args).split("\0")[:-1]
 
-    @contextmanager
-    def stream(self, *args: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:
-        # Files on either side, so that no full pipe can stall git while its output is read.
-        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
-            given.write(stdin)
-            given.seek(0)
-            with self._start(args, given, errors) as process:
-                assert process.stdout is not None
-                timer = threading.Timer(MAX_SECONDS, _kill, [process])
-                timer.daemon = True
-                timer.start()
-                try:
-                    yield process.stdout
-                    process.wait()
-                finally:
-                    timer.cancel()
-                    _kill(process)
-            if process.returncode:
-                errors.seek(0)
-                raise GitFailed(f"git {args[0]} failed: {_cause(process.returncode, errors.read(4096))}.")
-
-    def _start(self, args: tuple[str, ...], stdin: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
+    def start(self, *args: str, stdin: IO[bytes] | int = subprocess.PIPE) -> "Process":
         env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED | self._env
         # Settings travel in the environment, because an argument list is public and one holds the token.
         config = _NO_PROGRAMS | self._config
@@ -91,16 +77,68 @@ class Git:
         for n, (key, value) in enumerate(config.items()):
             env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
         try:
-            return subprocess.Popen(
-                ["git", "-C", self.directory, *args],
-                env=env,
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                start_new_session=True,
-            )
+            return Process(self.directory, args, env, stdin)
         except FileNotFoundError:
             raise CannotRun("git was not found. Install it, and put it on PATH.") from None
+
+
+class Process:
+    """One run of git. Its `output` ends early if git does not answer in time."""
+
+    def __init__(
+        self, directory: Path, args: Sequence[str], env: Mapping[str, str], stdin: IO[bytes] | int
+    ) -> None:
+        self._name = args[0]
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._git = subprocess.Popen(
+            ["git", "-C", directory, *args],
+            env=env,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            bufsize=0,
+            start_new_session=True,
+        )
+        self._pipe = _TimedPipe(self._git)
+        self.output = io.BufferedReader(self._pipe, 1 << 16)
+
+    def ask(self, request: bytes) -> None:
+        """For a request that fits in a pipe. The time limit starts again."""
+        assert self._git.stdin
+        self._pipe.deadline = time.monotonic() + MAX_SECONDS
+        # If git has ended, so will its output.
+        with suppress(BrokenPipeError):
+            self._git.stdin.write(request)
+
+    def finish(self) -> None:
+        """Once the output has ended: raises GitFailed if git failed."""
+        if code := self._git.wait():
+            self._errors.seek(0)
+            raise GitFailed(f"git {self._name} failed: {_cause(code, self._errors.read(4096))}.")
+
+    def close(self) -> None:
+        with self._errors, self._git:
+            _kill(self._git)
+
+
+class _TimedPipe(io.RawIOBase):
+    def __init__(self, git: subprocess.Popen[bytes]) -> None:
+        assert git.stdout
+        self.deadline = time.monotonic() + MAX_SECONDS
+        self._git = git
+        self._pipe = git.stdout.fileno()
+        self._poll = select.poll()
+        self._poll.register(self._pipe, select.POLLIN)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        left = self.deadline - time.monotonic()
+        if left > 0 and self._poll.poll(left * 1000):
+            return os.readv(self._pipe, [buffer])
+        _kill(self._git)
+        return 0
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

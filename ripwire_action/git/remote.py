@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ripwire_action.git.blobs import Blobs
 from ripwire_action.git.history import HORIZON
+from ripwire_action.git.objects import Objects
 from ripwire_action.git.process import Git, GitFailed
 from ripwire_action.git.repository import Repository
 from ripwire_action.git.worktree import alternates
@@ -39,11 +40,14 @@ class Remote(Repository):
         )
         self._url = url
         self._commits: set[str] = set()
+        # Blobs that are here, and those to bring along with the next.
+        self._held: set[str] = set()
+        self._expected: set[str] = set()
         # Only blobs are borrowed. A shallow workspace's commits would lead to parents that it lacks.
         borrowing = git
         if borrow_from and (borrow_from / ".git/objects").is_dir():
             borrowing = git.using(alternates(borrow_from.resolve() / ".git/objects"))
-        self._use(git, Blobs(borrowing, borrow_from, self._fetch_blobs))
+        self._use(git, Blobs(Objects(borrowing), borrow_from, self._fetch_blobs))
 
     def fetch(self, shas: Iterable[str]) -> None:
         wanted = set(shas) - self._commits
@@ -53,10 +57,18 @@ class Remote(Repository):
             self._fetch(self._online, missing, "--depth=1")
         self._commits |= wanted
 
+    def expect(self, sha: str, paths: Iterable[str]) -> None:
+        """These files come along with the next that are fetched, since each fetch costs round trips."""
+        self._expected.update(filter(None, map(self.tree(sha).blob, paths)))
+
     def _fetch_blobs(self, ids: Collection[str]) -> None:
-        if missing := _missing(self._blobs.git, ids):
+        if self._held.issuperset(ids):
+            return
+        wanted = {*ids, *self._expected} - self._held
+        if missing := _missing(self._blobs.objects.git, wanted):
             # Told which commits we have, the server would take it that we have their blobs.
             self._fetch(self._online.using(config={"fetch.negotiationAlgorithm": "noop"}), missing)
+        self._held |= wanted
 
     def _deepen(self, sha: str, since: int | None, commits: int) -> None:
         for depth in _DEPTHS if since is not None else (min(commits, HORIZON) + 1,):

@@ -1,8 +1,9 @@
 """A git repository on this machine."""
 
+import re
 import tempfile
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
@@ -10,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from ripwire_action.git.blobs import Blobs
 from ripwire_action.git.history import GitHistory, log
+from ripwire_action.git.objects import Objects
 from ripwire_action.git.process import Git, GitFailed
 from ripwire_action.git.tree import GitTree
 from ripwire_action.git.worktree import alternates, write_tree
@@ -31,7 +33,7 @@ class Repository:
         inside, _, up = where.partition("\n")
         self.top = (Path(directory).resolve() / up).resolve()
         self.has_working_tree = inside == "true"
-        self._use(Git(self.top), Blobs(Git(self.top), self.top if self.has_working_tree else None))
+        self._use(Git(self.top), Blobs(Objects(Git(self.top)), self.top if self.has_working_tree else None))
 
     def _use(self, git: Git, blobs: Blobs) -> None:
         self._git = git
@@ -42,6 +44,7 @@ class Repository:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._blobs.objects.close()
         self._cleanup.close()
 
     @cached_property
@@ -53,12 +56,14 @@ class Repository:
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ripwire-action-")))
 
     def resolve(self, ref: str) -> str:
-        try:
-            return self._git.line("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        except (GitFailed, ValueError):
-            if ref == "HEAD":
-                raise CannotRun("This branch has no commit to compare with. Make a first commit.") from None
-            raise CannotRun(f"'{ref}' names no commit here. Check its spelling, or fetch it.") from None
+        with suppress(GitFailed):
+            if re.fullmatch(r"[^\0\n]{1,2000}", ref) and (
+                commit := self._blobs.objects.find([f"{ref}^{{commit}}"])[0]
+            ):
+                return commit.id
+        if ref == "HEAD":
+            raise CannotRun("This branch has no commit to compare with. Make a first commit.")
+        raise CannotRun(f"'{ref}' names no commit here. Check its spelling, or fetch it.")
 
     def default_branch(self) -> str:
         refs = self._git.run("for-each-ref", "--format=%(refname)", *_DEFAULT_BRANCHES).splitlines()
@@ -103,7 +108,7 @@ class Repository:
             raise CannotRun(
                 "This repository has no working tree. Use a clone that has, or `check --head REF`."
             )
-        self._blobs.git = self._git.using(alternates(self._scratch))
+        self._blobs.objects.use(self._git.using(alternates(self._scratch)))
         return write_tree(self._git, self._scratch, staged=staged)
 
     def is_empty(self) -> bool:
@@ -111,7 +116,8 @@ class Repository:
 
     def empty_commit(self) -> str:
         """Something for a first commit to be compared with. It is kept outside the repository."""
-        self._git = self._blobs.git = self._git.using(alternates(self._scratch))
+        self._git = self._git.using(alternates(self._scratch))
+        self._blobs.objects.use(self._git)
         identity = {"user.name": "nobody", "user.email": "nobody"}
         git = self._git.using({"GIT_OBJECT_DIRECTORY": str(self._scratch)}, identity)
         return git.line("commit-tree", "--no-gpg-sign", "-m", "Nothing yet", git.line("mktree"))

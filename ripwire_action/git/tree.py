@@ -36,12 +36,15 @@ class GitTree:
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         paths = list(paths)
-        ids = self._ids(paths) if paths else {}
-        for path, data in self._blobs.read({self.prefix + path: ids[path] for path in paths if path in ids}):
+        blob = self.blob if len(paths) <= FEW_PATHS else self._ids().get
+        ids = {self.prefix + path: found for path in paths if (found := blob(path))}
+        for path, data in self._blobs.read(ids):
             yield path.removeprefix(self.prefix), data
 
     def blob(self, path: str) -> str | None:
-        return self._ids([path]).get(path)
+        if self._listing is not None:
+            return self._listing.get(path)
+        return self._blobs.objects.blob_at(self.sha, self.prefix + path)
 
     def changes(self, since: Tree) -> Sequence[FileChange]:
         assert isinstance(since, GitTree)
@@ -49,42 +52,42 @@ class GitTree:
             self._changes[since.sha] = self._with_renames(since)
         return self._changes[since.sha]
 
-    def _with_renames(self, since: "GitTree") -> list[FileChange]:
-        changes = list(self._diff(since, "--no-renames"))
-        added = [change.head for change in changes if change.head and not change.base]
-        deleted = [change.base for change in changes if change.base and not change.head]
-        if not (added and deleted):
-            return changes
-        # Git compares contents to find renames. A file that kept its id moved unedited, and needs none.
-        new, old = self._ids(), since._ids()
-        self._blobs.fetch({new[path] for path in added} ^ {old[path] for path in deleted})
-        return list(self._diff(since, "-M", f"-l{_RENAME_LIMIT}"))
-
-    def _diff(self, since: "GitTree", *options: str) -> Iterator[FileChange]:
-        diff = ("diff-tree", "-r", "-z", *options, since.sha, self.sha, *pathspecs(self.prefix))
-        fields = iter(self._blobs.git.fields(*diff))
+    def edits(self, since: "GitTree", *options: str) -> dict[FileChange, tuple[str, str]]:
+        """Each changed file's blob before and after. Without options, a rename is two changes."""
+        diff = ("diff-tree", "-r", "-z", "--no-renames", *options, since.sha, self.sha)
+        fields = iter(self._blobs.objects.git.fields(*diff, *pathspecs(self.prefix)))
+        edits = {}
         for entry in fields:
-            old_mode, new_mode, _, _, status = entry[1:].split()
+            old_mode, new_mode, before, after, status = entry[1:].split()
             old = next(fields).removeprefix(self.prefix)
             new = next(fields).removeprefix(self.prefix) if status[0] == "R" else old
             if _is_file(old_mode) or _is_file(new_mode):
-                yield FileChange(old if _is_file(old_mode) else None, new if _is_file(new_mode) else None)
+                change = FileChange(old if _is_file(old_mode) else None, new if _is_file(new_mode) else None)
+                edits[change] = before, after
+        return edits
 
-    def _ids(self, paths: Collection[str] = ()) -> dict[str, str]:
-        """The blob ids of at least these paths; with none given, of all."""
-        if self._listing is not None:
-            return self._listing
-        # A path that leaves the tree is in no listing, and git would refuse it.
-        paths = [path for path in paths if not {"", ".", ".."} & set(path.split("/")) and "\0" not in path]
-        ids = {}
-        start = len(self.prefix)
-        for entry in self._blobs.git.fields("ls-tree", "-r", "-z", self.sha, *pathspecs(self.prefix, paths)):
-            if _is_file(entry):
-                about, _, path = entry.partition("\t")
-                ids[path[start:]] = about[len("100644 blob ") :]
-        if not 0 < len(paths) <= FEW_PATHS:
-            self._listing = ids
-        return ids
+    def _with_renames(self, since: "GitTree") -> list[FileChange]:
+        edits = self.edits(since)
+        if self._listing is None and since._listing is not None:
+            # Far cheaper than to have git list a second tree.
+            self._listing = since._listing | {file.head: edits[file][1] for file in edits if file.head}
+            for path in (file.base for file in edits if file.base and not file.head):
+                del self._listing[path]
+        added = {after for file, (_, after) in edits.items() if not file.base}
+        deleted = {before for file, (before, _) in edits.items() if not file.head}
+        if not (added and deleted):
+            return list(edits)
+        # Git compares contents to find renames. A file that kept its id moved unedited, and needs none.
+        self._blobs.fetch(added ^ deleted)
+        return list(self.edits(since, "-M", f"-l{_RENAME_LIMIT}"))
+
+    def _ids(self) -> dict[str, str]:
+        if self._listing is None:
+            entries = self._blobs.objects.git.fields("ls-tree", "-r", "-z", self.sha, *pathspecs(self.prefix))
+            files = (entry.partition("\t") for entry in entries if _is_file(entry))
+            start = len(self.prefix)
+            self._listing = {path[start:]: about[len("100644 blob ") :] for about, _, path in files}
+        return self._listing
 
 
 def _is_file(mode: str) -> bool:

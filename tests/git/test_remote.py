@@ -100,3 +100,15 @@ def test_git_is_stopped_at_its_limits(repo, monkeypatch):
         git.run("hang")
     with pytest.raises(CannotRun, match="printed over"):
         git.run("flood")
+
+
+def test_expected_files_come_with_the_next_fetch(repo, served):
+    head = repo.commit({"a": "1", "dir/b": "2", "c": "3"})
+    with Remote(served, "token", None) as remote:
+        remote.fetch([head])
+        remote.expect(head, ["dir/b", "absent"])
+        packs = []
+        for path in ("a", "dir/b", "c"):
+            remote.tree(head).read(path)
+            packs.append(len(list(remote.top.glob("objects/pack/*.pack"))))
+    assert packs == [2, 2, 3]

@@ -1,11 +1,16 @@
 """Assesses pull requests, once for each state that could give another verdict."""
 
-from ripwire_action.cli.pipeline import Assessment, assess
+from ripwire_action.cli.pipeline import assess
+from ripwire_action.gate.assessment import Assessment
 from ripwire_action.git.remote import Remote
+from ripwire_action.languages import language_of
 from ripwire_action.model.authority import Authority
+from ripwire_action.model.memory import LEDGER, NOTES
 from ripwire_action.model.pull import Snapshot
 from ripwire_action.model.record import record
+from ripwire_action.model.report import POLICY
 from ripwire_action.review.answers import wants_prune
+from ripwire_action.symbols.roles import ATTRIBUTES, CONFIG
 
 
 @record
@@ -35,5 +40,15 @@ class Judge:
         if basis not in self._assessed:
             commits = (basis.base_tip, basis.merge_base, basis.head)
             self.remote.fetch(commits)
+            self._expect(basis)
             self._assessed[basis] = assess(self.remote, *commits, basis.authority, prune_all=basis.prune_all)
         return self._assessed[basis]
+
+    def _expect(self, basis: Basis) -> None:
+        """What nearly every assessment reads, so that one fetch brings it all."""
+        settings = (POLICY, LEDGER, NOTES, ATTRIBUTES, CONFIG)
+        changed = self.remote.tree(basis.head).edits(self.remote.tree(basis.merge_base))
+        sources = [path for file in changed if language_of(path := file.head or file.base or "")]
+        self.remote.expect(basis.base_tip, settings)
+        for sha in (basis.merge_base, basis.head):
+            self.remote.expect(sha, (*settings, *sources))
