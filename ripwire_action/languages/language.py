@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Form, Visibility
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _body(function: Node) -> Node | None:
     return function.child_by_field_name("body")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(kw_only=True, eq=False)
 class Language:
     name: str
     title: str

@@ -4,9 +4,9 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
+from ripwire_action.model.record import record
 from ripwire_action.model.repository import Tree
 from ripwire_action.model.symbols import Role
 
@@ -41,7 +41,7 @@ _GENERATED = re.compile(
 _MINIFIED_LINE_BYTES = 500
 
 
-@dataclass(frozen=True)
+@record
 class _Attribute:
     """What one line of a `.gitattributes` says of one role. `exempt` is None for `!linguist-…`."""
 
