@@ -23,6 +23,10 @@ MAX_TARGET_CHARACTERS = 1000
 HINT_FILES = 30
 
 
+class BadTarget(CannotRun):
+    """The text names no one place. Unlike a failure to read the repository, a retry will not help."""
+
+
 def resolve_target(codebase: Codebase, text: str) -> str:
     """`text` is a path, `path:line`, or a symbol's name with as much of its path and owners as it needs."""
     return _stored(codebase, locate(codebase, text))
@@ -59,34 +63,34 @@ def locate(codebase: Codebase, text: str) -> Symbol | str:
     if len(candidates) > 1:
         more = " and more" if len(candidates) > MAX_CANDIDATES else ""
         listed = ", ".join(candidates[:MAX_CANDIDATES])
-        raise CannotRun(f"{text} names more than one symbol. Use one of: {listed}{more}.")
+        raise BadTarget(f"{text} names more than one symbol. Use one of: {listed}{more}.")
     if not matches:
         nearest = ", ".join(_nearest(codebase, path, text))
         advice = f"Nearest: {nearest}." if nearest else "Give a path from the analysed root, or path::name."
-        raise CannotRun(f"No file or symbol is called {text}. {advice}")
+        raise BadTarget(f"No file or symbol is called {text}. {advice}")
     return matches[0]
 
 
 def _normalised(text: str) -> str:
     text = text.strip().strip("`")
     if len(text) > MAX_TARGET_CHARACTERS:
-        raise CannotRun(
+        raise BadTarget(
             f"The target is over {MAX_TARGET_CHARACTERS:,} characters long. Name a file or symbol."
         )
     if why := screen(text):
-        raise CannotRun(f"The target is refused: {why}. Name a file or symbol.")
+        raise BadTarget(f"The target is refused: {why}. Name a file or symbol.")
     path, separator, name = text.partition("::")
     if not path:
-        raise CannotRun("The target is missing. Name a file or symbol.")
+        raise BadTarget("The target is missing. Name a file or symbol.")
     path = posixpath.normpath(path)
     if path.partition("/")[0] in ("", ".."):
-        raise CannotRun(f"{path} is outside the analysed root. Give a path relative to the root.")
+        raise BadTarget(f"{path} is outside the analysed root. Give a path relative to the root.")
     return path + separator + name
 
 
 def _at(codebase: Codebase, path: str, line: int | None) -> Symbol | str:
     if path not in codebase.tree.paths():
-        raise CannotRun(f"{path} is not a file under the analysed root. Put the note on one that is.")
+        raise BadTarget(f"{path} is not a file under the analysed root. Put the note on one that is.")
     file = codebase.file(path) if line else None
     return (file.enclosing(line) if file and line else None) or path
 
@@ -94,7 +98,7 @@ def _at(codebase: Codebase, path: str, line: int | None) -> Symbol | str:
 def _stored(codebase: Codebase, subject: Symbol | str) -> str:
     target = subject if isinstance(subject, str) else target_for(codebase, subject)
     if re.search(r"[\t\r\n]| $", target):
-        raise CannotRun(
+        raise BadTarget(
             "The notes file cannot hold a target with a tab, line break or final space. Rename it."
         )
     return target

@@ -10,7 +10,7 @@ _FORWARDED = re.compile(
     r"^(?:_{8,}\s*^From: |-{3,} ?Original Message|From: .*\n(?:Sent|Date): )", re.MULTILINE
 )
 # A blank line, a quote, a mail's signature, or its "On Monday, someone wrote:".
-_TEXT_ENDS = re.compile(r"\s*$| {0,3}>|-- ?$|On .*(?:wrote:|@.*)$|Sent from my ")
+_TEXT_ENDS = re.compile(r"\s*$| {0,3}>|-- ?$|On .*(?:wrote:|[.@]\w+>|<)\s*$|Sent from my ")
 _QUOTED = frozenset({"blockquote_open", "code_block", "fence", "html_block"})
 
 

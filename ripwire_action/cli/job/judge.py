@@ -1,15 +1,18 @@
 """Assesses pull requests, once for each state that could give another verdict."""
 
+import contextlib
+
 from ripwire_action.cli.pipeline import assess
 from ripwire_action.gate.assessment import Assessment
 from ripwire_action.git.remote import Remote
 from ripwire_action.languages import language_of
 from ripwire_action.model.authority import Authority
+from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import LEDGER, NOTES
 from ripwire_action.model.pull import Snapshot
 from ripwire_action.model.record import record
 from ripwire_action.model.report import POLICY
-from ripwire_action.review.answers import wants_prune
+from ripwire_action.review.answers import commits_needed, wants_prune
 from ripwire_action.symbols.roles import ATTRIBUTES, CONFIG
 
 
@@ -43,6 +46,12 @@ class Judge:
             self._expect(basis)
             self._assessed[basis] = assess(self.remote, *commits, basis.authority, prune_all=basis.prune_all)
         return self._assessed[basis]
+
+    def fetch_for_answers(self, snapshot: Snapshot) -> None:
+        for commit in commits_needed(snapshot):
+            # After a force-push it may be gone, and the answer then asks for a target.
+            with contextlib.suppress(CannotRun):
+                self.remote.fetch([commit])
 
     def _expect(self, basis: Basis) -> None:
         """What nearly every assessment reads, so that one fetch brings it all."""

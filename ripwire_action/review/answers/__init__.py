@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ripwire_action.model.errors import CannotRun
+from ripwire_action.memory.targets import BadTarget
 from ripwire_action.model.pull import Snapshot
 from ripwire_action.model.report import Report
 from ripwire_action.model.repository import Commit
@@ -26,6 +26,16 @@ _VERBS: dict[str, Callable[[Exchange, Facts], list[Request]]] = {
 def wants_prune(snapshot: Snapshot) -> bool:
     """Whether the report should hold the whole tree's prunings, not only the change's."""
     return any(exchange.command.verb == "prune" for exchange in read_exchanges(snapshot).open)
+
+
+def commits_needed(snapshot: Snapshot) -> set[str]:
+    """The earlier heads that hold a line which a new note is on, and which a push has since changed."""
+    return {
+        commit
+        for exchange in read_exchanges(snapshot).open
+        if exchange.command.verb == "note" and not exchange.answer
+        if exchange.thread and exchange.thread.outdated and (commit := exchange.thread.comments[0].commit)
+    }
 
 
 def plan_answers(
@@ -62,7 +72,7 @@ def _follow(exchange: Exchange, facts: Facts) -> Outcome:
         return Outcome(exchange, _VERBS[verb](exchange, facts) if verb in _VERBS else [])
     except Refusal as refusal:
         return Outcome(exchange, refusal=refusal)
-    except CannotRun as error:
+    except BadTarget as error:
         return Outcome(exchange, refusal=Refusal("told", str(error)))
 
 

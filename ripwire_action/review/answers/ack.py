@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ripwire_action.memory.acks import ack_edits, row_for
+from ripwire_action.memory.acks import MAX_REASON, ack_edits, row_for
+from ripwire_action.memory.ledger import row_key
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import LEDGER
@@ -14,7 +15,6 @@ from ripwire_action.review.answers.exchanges import Exchange
 from ripwire_action.review.answers.request import MOST_EDITS, Facts, Refusal, Request, State
 from ripwire_action.review.suggestions import content
 
-LONGEST_REASON = 1000
 _ID = re.compile(r"(\s*,\s*|\s*)`?([0-9a-f]{7,16})`?(?=[\s,:]|$)", re.IGNORECASE | re.ASCII)
 
 
@@ -22,7 +22,21 @@ def requests(exchange: Exchange, facts: Facts) -> list[Request]:
     findings = {finding.id: finding for finding in facts.report.findings}
     terms = exchange.answer.requests if exchange.answer else _agree(exchange, findings, facts.snapshot)
     ledger = content(facts.change.head.tree, LEDGER)
-    return [_request(exchange, name, terms[name], findings.get(name), ledger) for name in sorted(terms)]
+    rows = {
+        name: row_for(findings[name], reason(exchange, terms[name])) for name in terms if name in findings
+    }
+    agreed = [row for name, row in rows.items() if row.magnitude <= terms[name]["size"]]
+
+    def request(name: str) -> Request:
+        if name not in findings:
+            return Request(name, "gone", terms[name])
+        # Namesakes can share a key, and then they share the largest one's row.
+        sharing = [row for row in agreed if row_key(row) == row_key(rows[name])]
+        edits = tuple(ack_edits(ledger, sharing or [rows[name]]))
+        state = _state(findings[name], terms[name]["size"], bool(edits))
+        return Request(name, state, terms[name], edits, subject=name, finding=findings[name])
+
+    return [request(name) for name in sorted(terms)]
 
 
 def reason(exchange: Exchange, terms: Mapping[str, Any]) -> str:
@@ -54,8 +68,8 @@ def _agree(
         raise Refusal("unknown-finding", unknown)
     if not any(map(str.isalnum, rest)):
         raise Refusal("no-reason", "" if ids == [here] else ",".join(ids))
-    if len(rest) > LONGEST_REASON:
-        raise Refusal("long-reason", LONGEST_REASON)
+    if len(rest) > MAX_REASON:
+        raise Refusal("long-reason", MAX_REASON)
     at = len(text) - len(rest)
     return {
         name: {"size": _size_seen(findings[name], exchange.comment, snapshot), "reason_at": at}
@@ -97,18 +111,10 @@ def _shown(name: str, snapshot: Snapshot) -> Iterator[tuple[Comment, int, int]]:
             yield comment, size, fields.get("before", {}).get(name, size)
 
 
-def _request(
-    exchange: Exchange, name: str, terms: Mapping[str, Any], finding: Finding | None, ledger: bytes
-) -> Request:
-    if finding is None:
-        return Request(name, "gone", terms)
-    edits = tuple(ack_edits(ledger, [row_for(finding, reason(exchange, terms))]))
-    state: State = "standing"
+def _state(finding: Finding, size: int, needs_edits: bool) -> State:
     if finding.state in ("proposed", "accepted"):
-        state = "committed"
-    elif not edits:
+        return "committed"
+    if not needs_edits:
         # A row that is in the branch and yet covers nothing was taken off the base since.
-        state = "revoked" if finding.state == "gating" else "committed"
-    elif finding.now > terms["size"]:
-        state = "grown"
-    return Request(name, state, terms, edits, subject=name, finding=finding)
+        return "revoked" if finding.state == "gating" else "committed"
+    return "grown" if finding.now > size else "standing"

@@ -9,7 +9,7 @@ from typing import Any
 
 from ripwire_action.memory.notes import format_note, new_note, note_edits, read_notes
 from ripwire_action.memory.screening import screen
-from ripwire_action.memory.targets import resolve_target, target_at
+from ripwire_action.memory.targets import BadTarget, resolve_target, target_at
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import NOTES, Edit, Note
 from ripwire_action.model.pull import Thread
@@ -28,14 +28,17 @@ def requests(exchange: Exchange, facts: Facts) -> list[Request]:
     terms = exchange.answer.requests["note"] if exchange.answer else _agree(exchange, facts)
     stamp = replace(facts.head, sha=terms["sha"], time=terms["time"])
     text = exchange.command.text[terms["text_at"] :]
-    note = new_note(terms["target"], text, stamp, facts.snapshot.head_branch)
+    try:
+        note = new_note(terms["target"], text, stamp, facts.snapshot.head_branch)
+    except CannotRun as error:
+        raise Refusal("told", str(error)) from error
     data = content(facts.change.head.tree, NOTES)
     present = read_notes(data).notes
     if any((other.target, other.text) == (note.target, note.text) for other in present):
         return [Request("note", "committed", terms)]
     try:
         resolve_target(facts.change.head, note.target)
-    except CannotRun:
+    except BadTarget:
         return [Request("note", "gone", terms)]
     edits = _move(note, present, facts) or note_edits(data, [note])
     return [Request("note", "standing", terms, tuple(edits), subject=f"{note.target}\t{note.text}")]
@@ -46,7 +49,7 @@ def _agree(exchange: Exchange, facts: Facts) -> dict[str, Any]:
     if why := screen(whole, is_note=True):
         raise Refusal("quarantined", why)
     target, text = _split(whole, exchange.thread is not None, facts.change.head)
-    if not any(map(str.isalnum, text)) or not (target or exchange.thread):
+    if not text or not (target or exchange.thread):
         raise Refusal("note-usage")
     # The stamp is kept, or every push would change the suggested line.
     return {
@@ -59,13 +62,13 @@ def _agree(exchange: Exchange, facts: Facts) -> dict[str, Any]:
 
 def _split(whole: str, on_a_line: bool, head: Codebase) -> tuple[str | None, str]:
     """The target, if the command names one, and the text."""
-    named, colon, text = whole.partition(": ")
+    named, colon, text = f"{whole} ".partition(": ")
     named = named.strip("` ")
     if not colon or not named or (on_a_line and named.lower() in _LABELS):
         return None, whole
     try:
-        return resolve_target(head, named), text.lstrip()
-    except CannotRun:
+        return resolve_target(head, named), text.strip()
+    except BadTarget:
         if on_a_line and not _QUALIFIED.fullmatch(named):
             return None, whole
         raise
@@ -83,6 +86,7 @@ def _target_of_thread(exchange: Exchange, facts: Facts) -> str:
         raise Refusal("no-file")
     if not (thread.outdated or thread.on_deleted_line):
         return target_at(head, path, thread.line)
+    # After a force-push the earlier commit may be gone too.
     with contextlib.suppress(CannotRun):
         return resolve_target(head, _earlier_target(thread, path, facts))
     raise Refusal("line-gone")

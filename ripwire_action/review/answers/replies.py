@@ -108,6 +108,7 @@ def _offer(outcome: Outcome, route: Route, facts: Facts) -> dict[str, object]:
         "after_slot": bool(facts.report.slots),
         "diff_url": f"{snapshot.repository_url}/pull/{snapshot.number}/files#diff-{anchor}",
         "edit_url": _edit_url(name, lines, facts),
+        "is_new": facts.change.head.tree.read(name) is None,
         "local": shlex.join(["ripwire-action", *_local_arguments(outcome)]),
     }
 
