@@ -21,7 +21,7 @@ _LAG = (0.5, 1, 2, 4, 8)
 
 class Reader:
     def __init__(self, client: Client, people: People, is_command: Callable[[str], bool]) -> None:
-        self._client = client
+        self.client = client
         self.people = people
         self._is_command = is_command
         self._merge_base = cache(self._read_merge_base)
@@ -73,20 +73,20 @@ class Reader:
             if now is None or (now.head != before.head and all(_shows(now, before, path) for path in paths)):
                 return now
             self._files.cache_clear()
-            self._client.wait(seconds)
+            self.client.wait(seconds)
         raise CannotRun(
             f"Pull request #{before.number} does not show the slot commit yet. Run the job again."
         )
 
     def _read_pages(self, number: int) -> Json:
         what = f"read pull request #{number}"
-        data = self._client.query(what, queries.PULL, number=number)
+        data = self.client.query(what, queries.PULL, number=number)
         pull = page = data["repository"]["pullRequest"]
         self.heads[number] = pull["headRefOid"]
         cursors: dict[str, str | None] = dict.fromkeys(_PAGED)
         while any(page[name]["pageInfo"]["hasNextPage"] for name in _PAGED):
             cursors = {name: page[name]["pageInfo"]["endCursor"] or cursors[name] for name in _PAGED}
-            page = self._client.query(what, queries.PULL, number=number, **cursors)["repository"][
+            page = self.client.query(what, queries.PULL, number=number, **cursors)["repository"][
                 "pullRequest"
             ]
             for name in _PAGED:
@@ -98,7 +98,7 @@ class Reader:
         nodes = list(page["nodes"])
         while page["pageInfo"]["hasNextPage"]:
             after = page["pageInfo"]["endCursor"]
-            data = self._client.query("read a thread", queries.REPLIES, thread=thread["id"], after=after)
+            data = self.client.query("read a thread", queries.REPLIES, thread=thread["id"], after=after)
             page = data["node"]["comments"]
             nodes += page["nodes"]
         return _submitted(nodes)
@@ -111,7 +111,7 @@ class Reader:
 
     def _read_merge_base(self, base_tip: str, head: str) -> str:
         try:
-            reply = self._client.get("find the merge base", f"compare/{base_tip}...{head}", per_page=1)
+            reply = self.client.get("find the merge base", f"compare/{base_tip}...{head}", per_page=1)
         except Refused as error:
             if "no common ancestor" not in str(error).lower():
                 raise
@@ -123,7 +123,7 @@ class Reader:
     def _read_files(self, number: int, _merge_base: str, _head: str) -> Mapping[str, ChangedFile]:
         """The two commits are there to key the cache."""
         try:
-            files = list(self._client.get_all("list the changed files", f"pulls/{number}/files"))
+            files = list(self.client.get_all("list the changed files", f"pulls/{number}/files"))
         except Refused:
             # GitHub cannot make this diff. Git can, so only the threads are lost.
             return {}
@@ -134,7 +134,7 @@ class Reader:
 
     def _read_protected(self, branch: str) -> bool:
         try:
-            return bool(self._client.get("read the head branch", f"branches/{segment(branch)}")["protected"])
+            return bool(self.client.get("read the head branch", f"branches/{segment(branch)}")["protected"])
         except Refused:
             return True
 

@@ -11,7 +11,7 @@
         pull.run()
         assert pull.status.state == "success"
 
-`hub.py` and `pull.py` are what people do; `rest.py` and `graph.py` are what a token may do.
+`hub.py` and `pull.py` are what people do; `rest/` and `graph.py` are what a token may do.
 """
 
 from tests.fake_github.hub import FakeGitHub

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.copies import plan_removals
-from ripwire_action.cli.pipeline import Assessment
-from ripwire_action.github.client import Client
+from ripwire_action.gate.assessment import Assessment
 from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
 from ripwire_action.github.snapshot import Reader
 from ripwire_action.github.writes import carry_out
@@ -18,8 +17,7 @@ from ripwire_action.review.plan import plan_summary, plan_threads
 
 
 class Conversation:
-    def __init__(self, client: Client, reader: Reader) -> None:
-        self._client = client
+    def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self.may_comment = True
         self._may_resolve = self._may_commit = True
@@ -86,7 +84,7 @@ class Conversation:
             return None
         self._requests += 1
         try:
-            carry_out(self._client, snapshot, write)
+            carry_out(self._reader.client, snapshot, write)
         except GitHubError as error:
             self._learn(write, error)
             self._sent.append((write, error))

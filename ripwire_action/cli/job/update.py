@@ -10,7 +10,6 @@ from ripwire_action.cli.job.judge import Judge, basis_of
 from ripwire_action.cli.job.outputs import write_summary
 from ripwire_action.cli.job.runner import Runner
 from ripwire_action.cli.job.status import StatusKeeper, could_not_run, worst
-from ripwire_action.github.client import Client
 from ripwire_action.github.errors import GitHubError
 from ripwire_action.github.snapshot import Reader
 from ripwire_action.github.statuses import Standing
@@ -33,14 +32,13 @@ class Outcome:
 
 
 class Update:
-    def __init__(
-        self, runner: Runner, client: Client, reader: Reader, judge: Judge, keeper: StatusKeeper
-    ) -> None:
+    def __init__(self, runner: Runner, reader: Reader, judge: Judge, keeper: StatusKeeper) -> None:
         self._runner = runner
         self._reader = reader
         self._judge = judge
         self._keeper = keeper
-        self._conversation = Conversation(client, reader)
+        self._conversation = Conversation(reader)
+        self._status_is_due = True
 
     def run(self, number: int) -> Outcome | None:
         """None if the pull request is closed."""
@@ -58,31 +56,42 @@ class Update:
 
     def _publish(self, assessed: Snapshot) -> Snapshot | None:
         """Gives back the snapshot itself if its verdict held throughout, else the one that overtook it."""
-        basis = basis_of(assessed)
-        assessment, head = self._judge.assess(basis), self._judge.remote.commit(assessed.head)
-        check_status, published = True, False
-        for _ in range(_MOST_PASSES):
+        self._status_is_due = True
+        for earlier_passes in range(_MOST_PASSES):
             try:
-                standing = self._keeper.read(assessed.head) if check_status else None
-                sharing = self._sharing(assessed, standing)
-                snapshot = self._reader.read(assessed.number)
+                standing, sharing, snapshot = self._read(assessed)
             except GitHubError as error:
-                if not published or self._conversation.head_in_doubt:
+                if not (earlier_passes and self._verdict_stands):
                     raise
                 log.warning(f"{error} The comments may be out of date.")
                 break
-            if snapshot is None or basis_of(snapshot) != basis:
+            if snapshot is None or basis_of(snapshot) != basis_of(assessed):
                 return snapshot
-            if check_status:
-                status = worst(sharing | {snapshot.number: status_for(assessment.report)})
-                check_status = self._keeper.keep(snapshot.head, standing, status)
-                published = self._keeper.is_set
-            wrote = self._conversation.catch_up(snapshot, assessment, head)
+            wrote = self._write(snapshot, standing, sharing)
             if self._conversation.committed:
                 return self._reader.await_commit(snapshot, self._conversation.committed)
-            if not wrote and not check_status:
+            if not wrote:
                 break
         return assessed
+
+    @property
+    def _verdict_stands(self) -> bool:
+        return self._keeper.is_set and not self._conversation.head_in_doubt
+
+    def _read(self, assessed: Snapshot) -> tuple[Standing | None, dict[int, Status], Snapshot | None]:
+        """The pull request comes last, to be as fresh as it can when we write."""
+        standing = self._keeper.read(assessed.head) if self._status_is_due else None
+        return standing, self._sharing(assessed, standing), self._reader.read(assessed.number)
+
+    def _write(self, snapshot: Snapshot, standing: Standing | None, sharing: dict[int, Status]) -> bool:
+        """Whether there is anything to read back."""
+        assessment = self._judge.assess(basis_of(snapshot))
+        if self._status_is_due:
+            status = worst(sharing | {snapshot.number: status_for(assessment.report)})
+            self._status_is_due = self._keeper.keep(snapshot.head, standing, status)
+        self._judge.fetch_for_answers(snapshot)
+        head = self._judge.remote.commit(snapshot.head)
+        return self._conversation.catch_up(snapshot, assessment, head) or self._status_is_due
 
     def _sharing(self, own: Snapshot, standing: Standing | None) -> dict[int, Status]:
         """The verdicts of the other open pull requests that have this head."""

@@ -28,9 +28,9 @@ _WORST_FIRST = ("fail", "pending", "pass")
 class Job:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._client = Client(runner.api_url, runner.token, runner.repository)
-        self._reader = Reader(self._client, People(self._client, log.warning), has_command)
-        self._statuses = Statuses(self._client)
+        client = Client(runner.api_url, runner.token, runner.repository)
+        self._reader = Reader(client, People(client, log.warning), has_command)
+        self._statuses = Statuses(client)
         self._keeper = StatusKeeper(self._statuses, runner)
 
     def run(self, task: Task) -> int:
@@ -52,7 +52,7 @@ class Job:
         if isinstance(task, MergeGroup):
             return [self._merge_group(task, judge)]
         numbers = self._statuses.read(task.head).numbers if isinstance(task, PullsAt) else (task.number,)
-        parts = (self._runner, self._client, self._reader, judge, self._keeper)
+        parts = (self._runner, self._reader, judge, self._keeper)
         return [outcome for number in numbers if (outcome := Update(*parts).run(number))]
 
     def _merge_group(self, group: MergeGroup, judge: Judge) -> Outcome:
