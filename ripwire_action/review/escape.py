@@ -4,6 +4,8 @@ import itertools
 import json
 import re
 
+from ripwire_action.review.credentials import all_masked, masked
+
 # A code span cannot be fenced by more than 80 backticks. Text this short never needs that many.
 _LONGEST_CODE = 500
 # As long as a note may be. A thread that quotes a few such texts still fits in a comment.
@@ -17,7 +19,8 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
 
 
 def terminal(text: str) -> str:
-    """One line in which nothing is hidden, moves the cursor, or reads as a workflow command."""
+    """One line with no credential, in which nothing is hidden, moves the cursor or commands a runner."""
+    text = masked(text)
     if not text.isprintable():
         text = "".join(map(_visible, text))
     # The runner obeys `##[` anywhere in a line, and `::` at its start.
@@ -71,5 +74,5 @@ def fenced(text: str, info: str = "") -> str:
 
 
 def as_json(value: object) -> str:
-    """JSON in ASCII, which reads back unchanged and is safe to print in a runner's log."""
-    return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
+    """JSON in ASCII, which reads back unchanged but for credentials, and is safe in a runner's log."""
+    return json.dumps(all_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from ripwire_action.model.pull import Comment
+from ripwire_action.review.credentials import all_masked
 
 # Opens a finding's thread. Among its fields: `id`, `size` (its `now`), and `before` (the last other size).
 FINDING = "finding"
@@ -18,7 +19,7 @@ _MARKER = re.compile(r"<!-- ripwire-action:([a-z-]+) (\{.*\}) -->\s*")
 
 def marker(name: str, /, **fields: object) -> str:
     """One line. It counts only at the very top of a body, where no quoted text can stand."""
-    data = json.dumps(fields, separators=(",", ":"), sort_keys=True)
+    data = json.dumps(all_masked(fields), separators=(",", ":"), sort_keys=True)
     data = re.sub(r"[<>@#`]|(?<=-)-", lambda found: f"\\u{ord(found[0]):04x}", data)
     return f"<!-- ripwire-action:{name} {data} -->"
 

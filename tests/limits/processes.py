@@ -24,13 +24,13 @@ def run_verb(repo, *args, setup="", env=None):
 class Action:
     """The action, started on the pull request's latest event. Its temporary files go to `temp`."""
 
-    def __init__(self, pull, setup="", env=None):
+    def __init__(self, pull, setup="", env=None, cwd=None):
         self.step = Step(pull.hub, pull.event)
         self.temp = self.step.directory / "temp"
         self.temp.mkdir()
         env = {"PATH": GIT_ENV["PATH"], "TMPDIR": str(self.temp)} | self.step.env | (env or {})
         self.process = subprocess.Popen(
-            [*command(setup), "action"], cwd=self.step.workspace, env=env, **PIPES
+            [*command(setup), "action"], cwd=cwd or self.step.workspace, env=env, **PIPES
         )
 
     def finish(self):
