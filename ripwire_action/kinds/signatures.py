@@ -9,7 +9,7 @@ from ripwire_action.model.symbols import Parameter
 _BY_NAME = ("python", "kotlin", "csharp", "php")
 # Elsewhere a changed type is often a wider one, or only a hint.
 _EXACT_TYPES = ("go", "rust", "java", "swift")
-# What callers never notice in a type: layout, attributes, a Swift closure's labels, Rust's paths and lifetimes.
+# How a type is spelled: layout, attributes, a Swift closure's labels, Rust's paths and lifetimes.
 _SPELLING = r"[ ,]|@\w+|\b_ \w+:|\bany (?=\w)|\b\w+::|(?<=&)\"\w+ "
 
 

@@ -15,7 +15,10 @@ CONFIG = ".ripwire_config"
 
 # In order of precedence. `vendor` and its like count only at the root: deeper, they often name a feature.
 _PATHS: dict[Role, str] = {
-    "vendored": r"^(vendor|external|extern|deps)/|(^|/)((?i:(third|3rd)[_-]?party)|node_modules|_vendor|vendored|Pods)/",
+    "vendored": (
+        r"^(vendor|external|extern|deps)/"
+        r"|(^|/)((?i:(third|3rd)[_-]?party)|node_modules|_vendor|vendored|Pods)/"
+    ),
     "generated": (
         r"(\.min\.[cm]?js|_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.(go|cc|h)|\.(g|[Dd]esigner)\.cs)$"
         r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$)"
