@@ -73,20 +73,20 @@ def _first_versions(
             # Most are found unchanged, with no need to parse.
             if edit.before.source in data:
                 del pending[edit]
-            elif first := _namesake(codebase, edit.before, data):
+            elif first := _namesake(change, codebase, edit.before, data):
                 del pending[edit]
                 yield edit, codebase, first
 
 
-def _namesake(codebase: Codebase, symbol: Symbol, data: bytes) -> Symbol | None:
-    file = codebase.parsed(symbol.path, data) if data else None
+def _namesake(change: Change, codebase: Codebase, symbol: Symbol, data: bytes) -> Symbol | None:
+    file = codebase.parsed(symbol.path, data, change.base.file_of(symbol)) if data else None
     namesakes = [each for each in file.symbols if each.full_name == symbol.full_name] if file else []
     return namesakes[0] if len(namesakes) == 1 else None
 
 
 def _rewritten_twice(change: Change, edit: _Edit, codebase: Codebase, first: Symbol) -> Lines:
     """The base lines that the window brought in and the change takes out."""
-    if codebase.file_of(first).shape(first) == change.base.file_of(edit.before).shape(edit.before):
+    if not codebase.file_of(first).differs(first, change.base.file_of(edit.before), edit.before):
         return {}
     lines = _code(change.base, edit.before)
     old = kept_lines(_code(codebase, first), lines)

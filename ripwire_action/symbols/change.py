@@ -92,7 +92,8 @@ def compare(
         if not all(ignore(path) for path in (file.base, file.head) if path)
     ]
     base.load(file.base for file in files if file.base)
-    head.load(file.head for file in files if file.head)
+    earlier = {file.head: base.file(file.base) for file in files if file.base and file.head}
+    head.load((file.head for file in files if file.head), earlier.get)
     versions = [
         (base.file(file.base) if file.base else None, head.file(file.head) if file.head else None)
         for file in files

@@ -1,6 +1,6 @@
 """One tree's source files, each parsed when it is first asked for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ripwire_action.languages import language_of
 from ripwire_action.model.repository import Tree
@@ -26,23 +26,24 @@ class Codebase:
             self._source_paths = sorted(filter(language_of, self.tree.paths()))
         return self._source_paths
 
-    def load(self, paths: Iterable[str]) -> None:
-        """Parse these files now, from one bulk read."""
+    def load(self, paths: Iterable[str], like: Callable[[str], SourceFile | None] = lambda _: None) -> None:
+        """Parse these files now, from one bulk read. It is quicker given another version of each."""
         wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
         if wanted:
-            found = {path: parse(path, data) for path, data in self.tree.read_many(wanted)}
+            found = {path: parse(path, data, like(path)) for path, data in self.tree.read_many(wanted)}
             self._parsed |= wanted | found
 
     def file(self, path: str) -> SourceFile | None:
         """None if it is absent, is not source, or was skipped."""
-        self.load([path])
+        if path not in self._parsed:
+            self.load([path])
         parsed = self._parsed.get(path)
         return None if isinstance(parsed, Skipped) else parsed
 
-    def parsed(self, path: str, data: bytes) -> SourceFile | None:
+    def parsed(self, path: str, data: bytes, like: SourceFile | None = None) -> SourceFile | None:
         """As `file`, for a caller that has read it already."""
         if path not in self._parsed:
-            self._parsed[path] = parse(path, data)
+            self._parsed[path] = parse(path, data, like)
         return self.file(path)
 
     def skipped(self, path: str) -> Skipped | None:

@@ -45,7 +45,7 @@ class Matching:
         return Index({symbol: self.runs(symbol) for symbol in symbols})
 
     def differ(self, base: Symbol, head: Symbol) -> bool:
-        return base.source != head.source and self.shape(base) != self.shape(head)
+        return base.source != head.source and self._files[base].differs(base, self._files[head], head)
 
     def free(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         return [symbol for symbol in symbols if symbol not in self.partner]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import starmap, zip_longest
+from operator import ne
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages import Language, language_of
@@ -12,7 +14,7 @@ from ripwire_action.model.symbols import Metrics, Skipped, Symbol
 from ripwire_action.symbols import tokens
 from ripwire_action.symbols.metrics import measure
 from ripwire_action.symbols.outline import outline
-from ripwire_action.symbols.syntax import Unreadable, error_lines, normalise, syntax_tree
+from ripwire_action.symbols.syntax import Syntax, Unreadable, error_lines, normalise, syntax_tree
 from ripwire_action.symbols.walker import Function
 
 if TYPE_CHECKING:
@@ -20,12 +22,14 @@ if TYPE_CHECKING:
 
 
 class SourceFile:
-    def __init__(self, path: str, language: Language, data: bytes) -> None:
+    def __init__(self, path: str, language: Language, data: bytes, like: SourceFile | None) -> None:
         self.path = path
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        self.root = syntax_tree(language, data)
+        reusable = like._syntax if like and like.language is language else None
+        self._syntax: Syntax = syntax_tree(language, data, reusable)
+        self.root = self._syntax.tree.root_node
         self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root)
         # In source order, an owner before its members.
         self.symbols: Sequence[Symbol] = tuple(self._definitions)
@@ -62,8 +66,15 @@ class SourceFile:
     def shape(self, symbol: Symbol) -> tuple[bytes, ...]:
         """Its tokens without layout, comments or its own name. Equal shapes mean that nothing changed."""
         if symbol not in self._shapes:
-            self._shapes[symbol] = tokens.shape(self.language, self.data, self._definitions[symbol])
+            self._shapes[symbol] = tuple(self._shape(symbol))
         return self._shapes[symbol]
+
+    def differs(self, symbol: Symbol, file: SourceFile, other: Symbol) -> bool:
+        """Whether its shape is not that of the other, read only as far as the first difference."""
+        return any(starmap(ne, zip_longest(self._shape(symbol), file._shape(other))))
+
+    def _shape(self, symbol: Symbol) -> Iterable[bytes]:
+        return self._shapes.get(symbol) or tokens.shape(self.language, self.data, self._definitions[symbol])
 
     def body_tokens(self, symbol: Symbol) -> Sequence[bytes]:
         """A string is one token. Comments and docstrings are none."""
@@ -76,11 +87,12 @@ class SourceFile:
         return next((each for form in ("function", "type") for each in around if each.form == form), None)
 
 
-def parse(path: str, data: bytes) -> SourceFile | Skipped:
+def parse(path: str, data: bytes, like: SourceFile | None = None) -> SourceFile | Skipped:
+    """`like` is another version of the file, and only saves time."""
     language = language_of(path)
     if language is None:
         return Skipped(path, "it is in no language that is measured")
     try:
-        return SourceFile(path, language, normalise(data))
+        return SourceFile(path, language, normalise(data), like)
     except Unreadable as reason:
         return Skipped(path, str(reason))

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages import Language
-from ripwire_action.symbols.conditionals import unreadable_parts
 from ripwire_action.symbols import watch
+from ripwire_action.symbols.conditionals import unreadable_parts
+from ripwire_action.symbols.reuse import edited
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -23,6 +24,12 @@ _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 class Unreadable(Exception):
     """A clause that says why a file cannot be measured."""
+
+
+class Syntax(NamedTuple):
+    tree: tree_sitter.Tree
+    # What the grammar read.
+    text: bytes
 
 
 def blank(source: bytes) -> bytes:
@@ -40,7 +47,8 @@ def normalise(data: bytes) -> bytes:
         source = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         source = data.decode("latin-1")
-    return source.encode().replace(b"\r\n", b"\n")
+    # A lone CR ends a comment for most compilers and for few grammars, so it could hide code.
+    return source.encode().replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 @cache
@@ -51,7 +59,8 @@ def grammar_of(language: Language) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
-def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
+def syntax_tree(language: Language, data: bytes, like: Syntax | None = None) -> Syntax:
+    """`like` is of another version of the file, and only saves time."""
     from tree_sitter import Parser
 
     if language.indented_block and len(set(re.findall(rb"\n[ \t]*", data))) > MAX_INDENTS:
@@ -63,7 +72,12 @@ def syntax_tree(language: Language, data: bytes) -> tree_sitter.Node:
     parser = Parser(grammar_of(language))
     try:
         with watch.parsing(hash((language.name, data))):
-            return parser.parse(data).root_node
+            # How the parser recovers from an error can depend on what it reuses.
+            if like and not like.tree.root_node.has_error:
+                tree = parser.parse(data, edited(like.tree, like.text, data))
+                if not tree.root_node.has_error:
+                    return Syntax(tree, data)
+            return Syntax(parser.parse(data), data)
     except watch.Refused as why:
         raise Unreadable(str(why)) from None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Definition, Language
@@ -39,25 +39,26 @@ def is_docstring(node: Node) -> bool:
 
 
 def raw(language: Language, data: bytes, root: Node) -> list[bytes]:
-    return [token for token, _ in _tokens(language, data, root, canonical=False) if token.strip()]
+    return [token for token, _, _ in _tokens(language, data, root, canonical=False) if token.strip()]
 
 
-def shape(language: Language, data: bytes, definition: Definition) -> tuple[bytes, ...]:
-    tokens: list[bytes] = []
-    for token, node in _tokens(language, data, definition.span, canonical=True):
+def shape(language: Language, data: bytes, definition: Definition) -> Iterator[bytes]:
+    name = definition.name.encode()
+    for token, following in pairwise(chain(_plain(language, data, definition), [b""])):
+        is_own_call = token == name and following == b"("
+        if not is_own_call and not (token == b"," and following in _CLOSERS):
+            yield token
+
+
+def _plain(language: Language, data: bytes, definition: Definition) -> Iterator[bytes]:
+    for token, kind, node in _tokens(language, data, definition.span, canonical=True):
         if node is None:
-            tokens.append(token)
-        elif node.type in STRINGS:
-            tokens.append(_string(token, node))
+            yield token
+        elif kind in STRINGS:
+            yield _string(token, node)
         elif node != definition.name_node and not (token == b";" and language.optional_semicolons):
             # Text in JSX is wrapped like code.
-            tokens.extend(token.split())
-    own_call = (definition.name.encode(), b"(")
-    return tuple(
-        token
-        for token, following in zip_longest(tokens, tokens[1:])
-        if not (token == b"," and following in _CLOSERS) and (token, following) != own_call
-    )
+            yield from token.split()
 
 
 def _string(token: bytes, node: Node) -> bytes:
@@ -73,24 +74,25 @@ def _string(token: bytes, node: Node) -> bytes:
 
 def _tokens(
     language: Language, data: bytes, root: Node, *, canonical: bool
-) -> Iterator[tuple[bytes, Node | None]]:
-    """Each token, with its node if it is written in the source."""
+) -> Iterator[tuple[bytes, str, Node | None]]:
+    """Each token, with its node and that node's type if it is written in the source."""
+    statement = "expression_statement" if language.docstrings else None
     stack: list[tuple[str, Iterator[Node | bytes]]] = [("", iter([root]))]
     while stack:
         parent_kind, parts = stack[-1]
-        part = next(parts, None)
-        if part is None:
-            stack.pop()
-        elif isinstance(part, bytes):
-            yield part, None
-        elif (kind := part.type) in _SILENT or (language.docstrings and is_docstring(part)):
-            continue
-        elif kind in STRINGS or not part.child_count:
-            yield data[part.start_byte : part.end_byte], part
+        for part in parts:
+            if isinstance(part, bytes):
+                yield part, "", None
+            elif (kind := part.type) in _SILENT or (kind == statement and is_docstring(part)):
+                continue
+            elif kind in STRINGS or not part.child_count:
+                yield data[part.start_byte : part.end_byte], kind, part
+            else:
+                inside = _canonical(language, part, parent_kind) if canonical else part.children
+                stack.append((kind, iter(inside)))
+                break
         else:
-            stack.append(
-                (kind, iter(_canonical(language, part, parent_kind) if canonical else part.children))
-            )
+            stack.pop()
 
 
 def _canonical(language: Language, node: Node, parent_kind: str) -> Sequence[Node | bytes]:

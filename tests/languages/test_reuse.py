@@ -1,0 +1,52 @@
+"""A file parsed with the help of another version has the tree that it has alone."""
+
+import random
+
+import pytest
+
+from ripwire_action.symbols.parse import parse
+
+PYTHON = "def f{n}(a):\n    if a > {n}:\n        return 'é{n}'\n    # {n}\n    return [a,\n        {n}]\n\n"
+GO = "func f{n}(a int) int {{\n\tif a > {n} {{\n\t\treturn len(`é\n{n}`)\n\t}}\n\t// {n}\n\treturn a\n}}\n"
+
+
+def nodes(node):
+    return [
+        node.type,
+        node.byte_range,
+        tuple(node.start_point),
+        tuple(node.end_point),
+        *map(nodes, node.children),
+    ]
+
+
+@pytest.mark.parametrize(("path", "function"), [("a.py", PYTHON), ("a.go", GO)])
+def test_random_edits_give_the_same_tree(path, function):
+    chance, whole = random.Random(1), 0
+    before = "".join(function.format(n=n) for n in range(4))
+    for _ in range(80):
+        lines = before.split("\n")
+        for _ in range(chance.randrange(1, 4)):
+            at = chance.randrange(len(lines))
+            new = chance.choice(
+                ["", function.format(n=99), chance.choice(lines), lines[at].replace("a", "bc")]
+            )
+            lines[at : at + chance.randrange(2)] = [new] if new else []
+        after = "\n".join(lines).rstrip(chance.choice(["x", "\n"])).encode()
+        like = parse(path, before.rstrip(chance.choice(["x", "\n"])).encode())
+        untouched, alone = nodes(like.root), parse(path, after)
+        assert nodes(parse(path, after, like).root) == nodes(alone.root)
+        assert nodes(like.root) == untouched
+        whole += not alone.root.has_error
+    assert 10 < whole < 80
+
+
+def test_what_did_not_change_is_not_parsed_again():
+    before = "".join(PYTHON.format(n=n) for n in range(9))
+    like = parse("a.py", before.encode())
+    file = parse("a.py", before.replace("> 1", "> 11").replace("> 7", "> 77").encode(), like)
+    shared = [
+        like.body(old).children[0].id == file.body(new).children[0].id
+        for old, new in zip(like.symbols, file.symbols, strict=True)
+    ]
+    assert (shared[1], shared[4], shared[7]) == (False, True, False)
