@@ -47,8 +47,8 @@ class Workspace:
 
     @cached_property
     def codebase(self) -> Codebase:
-        tree = self.repository.tree(self._snapshot, self.policy.root)
-        return Codebase(tree, read_roles(tree))
+        roles = read_roles(self.repository.tree(self._snapshot), self.policy.root)
+        return Codebase(self.repository.tree(self._snapshot, self.policy.root), roles)
 
     @cached_property
     def history(self) -> History:

@@ -58,7 +58,7 @@ class Assessment:
             revisions.tree(sha, root) for sha in (commits.base_tip, commits.merge_base, commits.head)
         ]
         self._history = revisions.history(commits.base_tip, root)
-        self._roles, self._role_proposals = settle_roles(self._trees, root, revisions, self._approvals)
+        self._roles, self._role_proposals = settle_roles(revisions, commits, root, self._approvals)
 
     @cached_property
     def change(self) -> Change:

@@ -1,6 +1,7 @@
 """Which policy and roles are in force, and what a change proposes instead."""
 
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Iterator
 
 from ripwire_action.gate.approval import Approval, Approvals
 from ripwire_action.gate.policy import Policy, Setting
@@ -11,7 +12,7 @@ from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import Problem
 from ripwire_action.model.record import record
 from ripwire_action.model.report import POLICY, Proposal
-from ripwire_action.model.repository import Revisions, Tree
+from ripwire_action.model.repository import Revisions
 from ripwire_action.symbols.roles import ATTRIBUTES, CONFIG, Roles, read_roles
 
 
@@ -66,19 +67,27 @@ def settle_policy(revisions: Revisions, commits: Commits, authority: Authority) 
 
 
 def settle_roles(
-    trees: Sequence[Tree], root: str, revisions: Revisions, approvals: Approvals
+    revisions: Revisions, commits: Commits, root: str, approvals: Approvals
 ) -> tuple[Roles, tuple[Proposal, ...]]:
     """A change to what `.gitattributes` or `.ripwire_config` exempts is a change of policy."""
-    tip, base, head = trees
-    in_force = read_roles(tip)
+
+    def roles_at(sha: str) -> Roles:
+        return read_roles(revisions.tree(sha), root)
+
+    base, head = revisions.tree(commits.merge_base), revisions.tree(commits.head)
+    in_force = roles_at(commits.base_tip)
     touched = (path for file in head.changes(base) for path in (file.head, file.base) if path)
-    edited = [path for path in touched if path == CONFIG or path.rpartition("/")[2] == ATTRIBUTES]
+    edited = [
+        posixpath.relpath(f"/{path}", f"/{root}")
+        for path in touched
+        if posixpath.basename(path) in (CONFIG, ATTRIBUTES)
+    ]
     if not edited:
         return in_force, ()
-    before, after = read_roles(base), read_roles(head)
+    before, after = roles_at(commits.merge_base), roles_at(commits.head)
     if after.rules in (before.rules, in_force.rules):
         return in_force, ()
-    approval = approvals.of(lambda sha: read_roles(revisions.tree(sha, root)).rules == after.rules)
+    approval = approvals.of(lambda sha: roles_at(sha).rules == after.rules)
     changes = [f"`{rule}` is added" for rule in after.rules if rule not in before.rules]
     changes += [f"`{rule}` is removed" for rule in before.rules if rule not in after.rules]
     allows = _sentence(changes or ["the exemptions change their order"])

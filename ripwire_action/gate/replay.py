@@ -54,7 +54,7 @@ def replay(revisions: Revisions, commit: Commit, policies: Sequence[Policy]) -> 
 
 def _measure(revisions: Revisions, commit: Commit, policy: Policy) -> Measurement:
     base, head = (revisions.tree(sha, policy.root) for sha in (commit.parents[0], commit.sha))
-    roles = read_roles(head)
+    roles = read_roles(revisions.tree(commit.sha), policy.root)
     history = revisions.history(commit.parents[0], policy.root)
     return Measurement(
         compare(Codebase(base, roles), Codebase(head, roles), history, commit.time, policy.excludes)

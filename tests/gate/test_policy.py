@@ -147,6 +147,21 @@ def test_only_the_root_is_analysed_and_keys_are_relative_to_it(repo, check, keye
     assert states(check()) == {"f": state}
 
 
+def test_attributes_above_the_root_exempt_code_and_are_policy(repo, check):
+    attributes = {".gitattributes": "svc/a.py linguist-generated\n"}
+    repo.change(
+        {"svc/a.py": branchy("f", 10), POLICY: "root: svc"}, {"svc/a.py": branchy("f", 20), **attributes}
+    )
+    report = check()
+    assert (states(report), [each["path"] for each in report["proposals"]]) == (
+        {"f": "gating"},
+        ["../.gitattributes"],
+    )
+    repo.git("branch", "-f", "main")
+    repo.commit({"svc/a.py": branchy("f", 30)})
+    assert states(check()) == {"f": "advisory"}
+
+
 def test_a_change_that_makes_the_policy_invalid_fails(repo, check):
     repo.change({"a.py": ""}, {POLICY: "\napprovals: many"})
     report = check()
