@@ -42,11 +42,8 @@ def test_random_edits_give_the_same_tree(path, function):
 
 
 def test_what_did_not_change_is_not_parsed_again():
-    before = "".join(PYTHON.format(n=n) for n in range(9))
-    like = parse("a.py", before.encode())
-    file = parse("a.py", before.replace("> 1", "> 11").replace("> 7", "> 77").encode(), like)
-    shared = [
-        like.body(old).children[0].id == file.body(new).children[0].id
-        for old, new in zip(like.symbols, file.symbols, strict=True)
-    ]
-    assert (shared[1], shared[4], shared[7]) == (False, True, False)
+    before = "".join(GO.format(n=n) for n in range(9))
+    like = parse("a.go", before.encode())
+    file = parse("a.go", before.replace("> 1", "> 11").replace("> 7", "> 77").encode(), like)
+    shared = [like.body(like.symbols[n]).id == file.body(file.symbols[n]).id for n in (1, 4, 7)]
+    assert shared == [False, True, False]
