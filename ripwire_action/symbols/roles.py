@@ -21,12 +21,12 @@ _PATHS: dict[Role, str] = {
     ),
     "generated": (
         r"(\.min\.[cm]?js|_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.(go|cc|h)|\.(g|[Dd]esigner)\.cs)$"
-        r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$)"
+        r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$|dist/.*\.[cm]?js$)"
     ),
     "fixture": r"(^|/)([Ff]ixtures?|__fixtures__|__mocks__|testdata|tests?/[^/]*fix)/",
     "test": (
         r"(^|/)([Tt]ests?|__tests__|e2e|[^/]+([._-]tests|Tests|[_-]testing[_-]support)|test[_-]?(utils?|helpers?|support)|src/[a-z]+Test)/"
-        r"|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$|[._-]test\.[^/]+$|[._]spec\.[^/]+$"
+        r"|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$|[._-](unit)?test\.[^/]+$|_tests\.rs$|[._]spec\.[^/]+$"
         r"|[a-z0-9]Tests?\.(java|kt|cs|swift|php)$|(^|/)spec/.*\.rb$"
     ),
 }
