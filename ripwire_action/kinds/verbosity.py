@@ -1,12 +1,13 @@
 """A function's lines of code. It cannot tell a long table of data from long logic."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from ripwire_action.kinds.counted import Blame, Counted, Growth
 from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
-from ripwire_action.symbols.alignment import origins
+from ripwire_action.symbols.alignment import Lines, origins
 
 NEW_FUNCTION = 240
 
@@ -18,10 +19,15 @@ def _blame(growth: Growth) -> Blame:
     old = origins(before, after) if before else {}
     runs = [list(run) for is_old, run in groupby(after, old.__contains__) if not is_old]
     costs = [
-        Cost(run[0], len(run), "lines from here" if run[1:] else "line")
+        Cost(_first_worded(run, after), len(run), "lines from here" if run[1:] else "line")
         for run in sorted(runs, key=lambda run: -len(run))
     ]
     return Blame(costs, layout=len(old) - len(set(old.values())))
+
+
+def _first_worded(run: Sequence[int], lines: Lines) -> int:
+    """A run may open with the brace of the block above it, which is no place for a comment."""
+    return next((number for number in run if any(map(str.isalnum, lines[number]))), run[0])
 
 
 def _judge(measure: Measure, bar: int) -> Grade:

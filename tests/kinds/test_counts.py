@@ -135,3 +135,10 @@ def test_an_extracted_helper_with_many_parameters_is_new(repo):
     head = {"a.py": "def total(cart):\n    return _part(cart, *cart.rest)\n" + helper}
     findings = found(repo, {"a.py": logic("total", "cart", 9)}, head, "params")
     assert brief(findings) == [("a.py", "_part", 0, 7, "advisory")]
+
+
+def test_added_lines_are_shown_by_their_first_with_words(repo):
+    start = "function total(n) {\n  let sum = n\n"
+    added = "  {\n" + "".join(f"    step{n}(sum)\n" for n in range(60)) + "  }\n"
+    [finding] = found(repo, {"a.js": start + "}\n"}, {"a.js": start + added + "}\n"}, "verbosity")
+    assert [(cause.text.strip(), cause.amount) for cause in finding.causes] == [("step0(sum)", 62)]
