@@ -1,5 +1,6 @@
 """Finds the commands in a comment. It is imported for every comment, so it loads almost nothing."""
 
+import functools
 import re
 
 from ripwire_action.model.record import record
@@ -26,6 +27,8 @@ def has_command(body: str) -> bool:
     return bool(read_commands(body))
 
 
+# A run reads every comment again on each pass.
+@functools.cache
 def read_commands(body: str) -> list[Command]:
     """A command starts a line that is neither quoted nor code."""
     if "/ripwire" not in body.lower():
