@@ -21,6 +21,7 @@ DEAD_CODE = "dead-code"
 _MOST_HOLDERS = 40
 _NO_REFERENCES = (
     r"(?i)(^|/)(\.ripwire_\w+|(change(s|log)|history|news)(\.(md|rst|txt))?|[^/]*lock\.(json|yaml))$"
+    r"|baseline[^/]*\.(neon|txt|xml|json)$"
     r"|\.(png|jpe?g|gif|ico|webp|svg|pdf|woff2?|ttf|eot|zip|gz|jar|so|dll|mp[34]|lock|sum|map|pot?|mo)$"
 )
 _ASSIGNMENT = rb"([\w\s,$]++):?=(?![=>])"

@@ -79,6 +79,7 @@ def test_any_other_reference_keeps_it_alive(found, path, text):
         ("c.py", "x._stale_too = my_stale\n"),
         ("c.py", HELPER + "_stale()\n"),
         ("README.md", "`_stale` does it."),
+        ("lint-baseline.json", '["_stale"]'),
         (".ripwire_notes", "# _stale\n"),
     ],
 )
