@@ -8,14 +8,15 @@ from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.bodies import LITERAL, Body, swapped_names
 from ripwire_action.scan.reach import owner_of
 from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.roles import is_aside
 from ripwire_action.symbols.tokens import is_docstring
 
 _PLATFORM = (
     r"(?i)(?<![a-z])(unix|posix|windows|win(32|64)?|cygwin|linux|darwin|mac(os)?|osx|ios|android|[a-z]*bsd"
     r"|solaris|sunos|aix|haiku|kqueue|epoll|wasm|wasi|jvm|native|x86|x64|amd64|arm(64)?|aarch64)(?![a-z])"
 )
-# Code that must stand alone, or must not change when its source does.
-_STANDALONE = r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench\w*|migrat(e|ions)|templates?|v\d\w*)/"
+# Code that must not change when its source does.
+_STANDALONE = r"(?i)(^|/)(migrat(e|ions)|v\d\w*)/"
 _TEST_CASE = r"(?i)_?(test|bench|fuzz|example|should)"
 _TEST_MARK = r"^(@|#?\[)[\w:.]*([tT]est|bench|Fact|Theory)"
 _BOILERPLATE_TOKENS = 100
@@ -104,6 +105,8 @@ def _is_refilled(copy: Body, original: Body) -> bool:
 
 def _standalone(path: str) -> str:
     """The example, migration or API version that the file belongs to."""
+    if is_aside(path):
+        return path
     match = re.search(_STANDALONE, path)
     if not match:
         return ""

@@ -210,6 +210,7 @@ def test_one_frame_filled_with_other_text_and_names_is_advisory(found):
         ("shop/tty_unix.py", "shop/till.py", "advisory"),
         ("shop/till.py", "shop/tty_unix.py", "gating"),
         ("shop/a.py", "examples/b.py", "advisory"),
+        ("com/example/a.py", "com/example/b.py", "gating"),
         ("migrations/one.py", "migrations/two.py", "advisory"),
         ("api/v1/a.py", "api/v2/a.py", "advisory"),
         ("api/v1/a.py", "api/v1/b.py", "gating"),

@@ -80,7 +80,7 @@ def touched(monkeypatch):
     read, parsed = set(), set()
     read_many = GitTree.read_many
     monkeypatch.setattr(GitTree, "read_many", lambda tree, paths: read_many(tree, note(paths)))
-    monkeypatch.setattr(codebase, "parse", lambda path, data: parsed.add(path) or parse(path, data))
+    monkeypatch.setattr(codebase, "parse", lambda path, *rest: parsed.add(path) or parse(path, *rest))
 
     def note(paths):
         paths = list(paths)
