@@ -1,0 +1,124 @@
+"""How time and memory grow when everything is ten times as large.
+
+    python benchmarks/growth.py [--scale FRACTION]
+
+The repository is made up: Python functions of seeded random statements, with rows and notes on them.
+Exits 1 if a verb's CPU time or memory grows more than 1.5 times as fast as its input.
+"""
+
+import argparse
+import json
+import random
+import sys
+import tempfile
+
+from clones import Checkout
+from timing import OURS, cold, compile_bytecode, machine, table
+
+from ripwire_action.memory.keys import key_of
+from ripwire_action.model.memory import LEDGER, NOTES
+
+# The usual size. A file has 400 lines.
+FILES, CHANGED_FILES, ROWS, NOTE_COUNT = 2000, 300, 1000, 500
+FUNCTIONS = 20
+FACTOR, NOISE = 10, 1.5
+_STATEMENTS = (
+    "    {0} = {1}({2}, {3})\n    {2}.{4}({0})\n",
+    "    if {0} > {1}.{2}:\n        {3} = {4}({0})\n",
+    "    for {0} in {1}.{2}():\n        {3} += {0}[{4}]\n",
+    '    {0} = [{1}, "{2}"]\n    {3}[{0}] = {4} - 1\n',
+    "    with {0}({1}) as {2}:\n        {3}.{4} = {2}\n",
+    "    {0}, {1} = {2}.{3}({4}=True)\n    assert {0} != {1}\n",
+)
+_BRANCHES = "    if first:\n        pass\n" * 16
+
+
+def path_of(number):
+    return f"package{number // 50}/module{number}.py"
+
+
+def source(number, grown=False):
+    """Names are as in real code: a few are everywhere, and most are rare. The first function may grow."""
+    chance = random.Random(number)
+
+    def statement():
+        return chance.choice(_STATEMENTS).format(
+            *(f"name{int(10 ** chance.uniform(0, 5))}" for _ in range(5))
+        )
+
+    bodies = ["".join(statement() for _ in range(8)) for _ in range(FUNCTIONS)]
+    if grown:
+        bodies[0] += _BRANCHES
+        bodies[1] = "".join(statement() for _ in range(8))
+    return "".join(
+        f"def work{number}_{n}(first):\n{body}    return first\n\n\n" for n, body in enumerate(bodies)
+    )
+
+
+def memory(scale):
+    """One row and one note in ten is on a function that is gone."""
+    chance = random.Random(0)
+
+    def places(count):
+        for n, place in enumerate(chance.sample(range(int(FILES * scale) * FUNCTIONS), int(count * scale))):
+            number, function = divmod(place, FUNCTIONS)
+            yield path_of(number), f"{'work' if n % 10 else 'gone'}{number}_{function}"
+
+    rows = (
+        f"ack complexity {key_of(path, '', name)} 20 prov=action p={path}:1 {name} mirrors the wire format\n"
+        for path, name in places(ROWS)
+    )
+    notes = (
+        f"{path}::{name}\t2026-01-01\tKeep {name} free of side effects.\n"
+        for path, name in places(NOTE_COUNT)
+    )
+    return [(LEDGER, "".join(sorted(rows))), (NOTES, "".join(sorted(notes)))]
+
+
+def costs_at(scale):
+    with tempfile.TemporaryDirectory() as folder:
+        checkout = Checkout(folder)
+        checkout.git("init", "--quiet", "--initial-branch=main")
+        numbers = range(int(FILES * scale))
+        checkout.commit((path_of(number), source(number)) for number in numbers)
+        checkout.commit(memory(scale))
+        checkout.git("switch", "--quiet", "--create", "change")
+        changed = random.Random(0).sample(numbers, int(CHANGED_FILES * scale))
+        for part in (changed[:3], changed):
+            checkout.commit((path_of(number), source(number, grown=True)) for number in part)
+        return dict(_run_verbs(checkout))
+
+
+def _run_verbs(checkout):
+    def run(*args):
+        cost, out = cold([*OURS, *args], checkout.path)
+        print(args[0], cost, file=sys.stderr)
+        return cost, out
+
+    yield "`check`, 3 files", run("check", "--head", "HEAD^")[0]
+    cost, report = run("check", "--head", "HEAD", "--format", "json")
+    yield "`check`, all changed files", cost
+    gating = [each["id"] for each in json.loads(report)["findings"] if each["state"] == "gating"]
+    yield "`ack` of all their findings", run("ack", *gating, "--reason", "measured")[0]
+    checkout.git("switch", "--quiet", "--force", "main")
+    for verb in ("acks", "notes", "log", "prune"):
+        yield f"`{verb}`", run(verb)[0]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--scale", metavar="FRACTION", type=float, default=1, help="of the usual size")
+    scale = parser.parse_args().scale
+    compile_bytecode()
+    print(machine())
+    usual, large = costs_at(scale), costs_at(scale * FACTOR)
+    growth = {
+        name: (large[name].cpu / cost.cpu, large[name].memory / cost.memory) for name, cost in usual.items()
+    }
+    rows = ([name, usual[name], large[name], "{:.1f} / {:.1f}".format(*growth[name])] for name in usual)
+    print(table(["Work", "Usual size", "Ten times that", "Growth, CPU / MB"], rows))
+    return int(any(max(times) > FACTOR * NOISE for times in growth.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
