@@ -15,12 +15,14 @@ from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.sweep import relatives
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.extraction import find_extractions
+from ripwire_action.symbols.likeness import Likeness, runs_of
 
 DUPLICATION = "duplication"
 REUSED_HELPER = "new-clone-of-reused-helper"
 REUSED_FROM = 3
 # Two functions this alike at base were a pair already, whatever the change did to them.
 _KIN = 0.80
+_OWN = 0.70
 
 
 class _Match(NamedTuple):
@@ -76,9 +78,7 @@ class Copies:
         body = self._head(symbol)
         if len(body.shape) < MIN_TOKENS or is_idiom(body):
             return False
-        return not (
-            pair.base and similarity(self._base(pair.base), body) and _same_names(self._base(pair.base), body)
-        )
+        return not (pair.base and _is_own_work(self._base(pair.base), body))
 
     def _best(self, body: Body, search: Lookalikes, roles: Sequence[str | None]) -> _Match | None:
         matches: list[_Match] = []
@@ -167,6 +167,13 @@ def _barely_changed(before: Symbol, after: Symbol) -> bool:
     """Judged by its lines, which spares splitting a long function into tokens for a small edit."""
     old, new = (set(map(bytes.strip, symbol.source.split(b"\n"))) for symbol in (before, after))
     return sum(map(len, old ^ new)) * 10 <= sum(map(len, old | new))
+
+
+def _is_own_work(earlier: Body, body: Body) -> bool:
+    """Most of it was there before. If it now looks like another function, it was not copied from that."""
+    if Likeness.of(runs_of(earlier.tokens), runs_of(body.tokens)).inherited >= _OWN:
+        return True
+    return bool(similarity(earlier, body)) and _same_names(earlier, body)
 
 
 def _same_names(one: Body, other: Body) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ripwire_action.languages.nodes import COMMENTS, text
+from ripwire_action.languages.nodes import COMMENTS, modifiers, text
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import owner_of
 from ripwire_action.symbols.parse import SourceFile
@@ -75,7 +75,9 @@ def implements(file: SourceFile, symbol: Symbol) -> bool:
         return True
     if any(child.type == "explicit_interface_specifier" for child in node.children):
         return True
-    if any("Override" in text(mark) for mark in marks(node) if mark.type not in COMMENTS):
+    if "override" in modifiers(node) or any(
+        "Override" in text(mark) for mark in marks(node) if mark.type not in COMMENTS
+    ):
         return True
     calls_base = rb"\b(super(\(.*\))?|base)\.%b\b" % re.escape(symbol.name.encode())
     return bool(re.search(rb"\bsuper\b" if symbol.language == "ruby" else calls_base, symbol.source))

@@ -19,7 +19,11 @@ _PLATFORM = (
 _STANDALONE = r"(?i)(^|/)(migrat(e|ions)|v\d\w*)/"
 _TEST_CASE = r"(?i)_?(test|bench|fuzz|example|should)"
 _TEST_MARK = r"^(@|#?\[)[\w:.]*([tT]est|bench|Fact|Theory)"
+# Each type spells these out over its own fields.
+_PER_TYPE = r"(?i)_*(equals?|eq|(get)?hash(code)?|to_?string|repr|compare_?to|clone)_*"
 _BOILERPLATE_TOKENS = 100
+# One plain loop fills this many, so there another call means other work.
+_LOOP_TOKENS = 60
 
 
 def is_test_case(file: SourceFile, symbol: Symbol) -> bool:
@@ -76,17 +80,21 @@ def excuse(copy: Body, original: Body) -> bool:
         return True
     if _does_other_work(copy, original) or _is_refilled(copy, original):
         return True
-    is_short = len(copy.shape) < _BOILERPLATE_TOKENS
-    return is_short and one.name == other.name and implements(copy.file, one)
+    return one.name == other.name and _is_boilerplate(copy)
+
+
+def _is_boilerplate(body: Body) -> bool:
+    if body.symbol.owners and re.fullmatch(_PER_TYPE, body.symbol.name):
+        return True
+    return len(body.shape) < _BOILERPLATE_TOKENS and implements(body.file, body.symbol)
 
 
 def _does_other_work(copy: Body, original: Body) -> bool:
     """Many of its names are not the original's, or much of what it calls is not."""
     swapped = swapped_names(copy, original)
     uses = [token in original.names for token in copy.tokens if token in copy.names]
-    return swapped > max(2, len(copy.names) // 5) or (
-        swapped > 0 and uses.count(False) > max(3, 0.4 * len(uses))
-    )
+    is_much = uses.count(False) > max(3, 0.4 * len(uses)) or len(copy.shape) < _LOOP_TOKENS
+    return swapped > max(2, len(copy.names) // 5) or (swapped > 0 and is_much)
 
 
 def _is_refilled(copy: Body, original: Body) -> bool:

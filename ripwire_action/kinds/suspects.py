@@ -15,6 +15,7 @@ from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.roles import is_aside
 
 DEAD_CODE = "dead-code"
 # A name in more files than this is in use, or too common to judge.
@@ -121,7 +122,9 @@ class Suspects:
         if is_hook(file, symbol):
             return None
         # A call from the repository shows that a private method is its own, and no base's hook.
-        if may_override(file, symbol) and not (before and symbol.visibility == "private"):
+        # An example shows functions that only its reader calls.
+        is_offered = is_aside(symbol.path) or may_override(file, symbol)
+        if is_offered and not (before and symbol.visibility == "private"):
             return None
         causes = tuple(self._lost(before, symbol)) if before else ()
         return _Suspect(symbol, before, causes) if causes or not before else None

@@ -279,3 +279,47 @@ def test_a_dispatch_to_another_method_does_not_gate(found, callee, state):
 
     base, head = dispatch("price", "matches"), dispatch("cost", callee)
     assert found({"a.rs": base}, {"b.rs": head}) == [f"{state} b.rs::cost"]
+
+
+LOOKUP = """
+  Item %s(String name) {
+    %s
+    for (int at = stack.size() - 1; at >= 0; at--) {
+      Item item = %s;
+      if (item.matches(name, Kind)) {
+        return item;
+      }
+    }
+    return null;
+  }
+"""
+
+
+def stack(*methods):
+    return {"Stack.java": "public class Stack {%s}\n" % "".join("public" + LOOKUP % each for each in methods)}
+
+
+@pytest.mark.parametrize(
+    ("before", "read", "expected"),
+    [
+        (
+            [("find", "if (stack.size() > limit(name)) { shrink(stack, 1); }", "stack.get(at)")],
+            "stack.get(at)",
+            [],
+        ),
+        ([], "stack.get(at)", ["advisory Stack.java::Stack.find"]),
+        ([], "stack.pop(at)", ["gating Stack.java::Stack.find"]),
+    ],
+    ids=["it shrank", "another call", "the same call"],
+)
+def test_a_short_loop_is_no_copy_for_looking_like_another(found, before, read, expected):
+    take = ("take", "", "stack.pop(at)")
+    assert found(stack(take, *before), stack(take, ("find", "", read))) == expected
+
+
+@pytest.mark.parametrize(("name", "state"), [("__hash__", "advisory"), ("price", "gating")])
+def test_what_each_type_spells_out_for_itself_does_not_gate(found, name, state):
+    method = indent(PRICE.replace("def price", f"def {name}"), "    ")
+    assert found({"a.py": "class A:\n" + method}, {"b.py": "class B:\n" + method}) == [
+        f"{state} b.py::B.{name}"
+    ]

@@ -184,3 +184,8 @@ def test_a_deleted_line_that_could_not_see_the_function_is_not_blamed(found, cal
         caller: "pub fn run(x: X) {\n    x.exact();\n}\n",
     }
     assert found(base, {caller: None}) == expected
+
+
+@pytest.mark.parametrize(("folder", "count"), [("examples", 0), ("shop", 1)])
+def test_an_example_may_show_a_function_that_nothing_calls(found, folder, count):
+    assert len(found({"a.py": NO_CALL}, {f"{folder}/b.py": HELPER})) == count
