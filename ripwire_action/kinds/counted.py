@@ -11,6 +11,8 @@ from ripwire_action.symbols.alignment import Lines, origins
 from ripwire_action.symbols.change import Change, lines_of
 from ripwire_action.symbols.codebase import Codebase
 
+_OBJECT_LITERALS = ("javascript", "typescript", "tsx")
+
 
 @record
 class Growth:
@@ -59,21 +61,23 @@ class Counted:
         if bar is None or measure.now <= max(measure.was, bar):
             return None
         grade = self.judge(measure, bar)
-        gating = self._gating_inside(measure, bar) if grade.gates else []
-        theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in gating)]
+        inner = self._answering_inside(measure, bar) if grade.gates else []
+        theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in inner)]
         rest = replace(measure, now=measure.now - sum(theirs), inner=())
         if theirs and not (self.grade(rest, bar) or Grade(False, "")).gates:
-            return Grade(False, f"the growth is in `{gating[0].name}`, which has a finding of its own")
+            return Grade(False, f"the growth is in `{inner[0].name}`, which is judged on its own")
         return grade
 
     def size(self, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
         return self.count(codebase.metrics(symbols[0])).value
 
-    def _gating_inside(self, measure: Measure, bar: int) -> list[Symbol]:
+    def _answering_inside(self, measure: Measure, bar: int) -> list[Symbol]:
+        """The nested functions that answer for their own growth: those that gate, and an object's methods."""
         found = []
         for inner in measure.inner:
             grade = self.grade(inner, bar)
-            found += [inner.symbol] if grade and grade.gates else self._gating_inside(inner, bar)
+            answers = (grade and grade.gates) or _is_member(inner.symbol)
+            found += [inner.symbol] if answers else self._answering_inside(inner, bar)
         return found
 
     def _compare(self, change: Change, before: Symbol | None, symbol: Symbol) -> Measure | None:
@@ -117,6 +121,11 @@ def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
     remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
     causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
     return replace(measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout)
+
+
+def _is_member(symbol: Symbol) -> bool:
+    """A function that returns an object of methods, such as a plugin, stands for a class."""
+    return symbol.language in _OBJECT_LITERALS and symbol.visibility == "internal" and not symbol.anonymous
 
 
 def _holds(outer: Symbol, inner: Symbol) -> bool:

@@ -142,3 +142,16 @@ def test_added_lines_are_shown_by_their_first_with_words(repo):
     added = "  {\n" + "".join(f"    step{n}(sum)\n" for n in range(60)) + "  }\n"
     [finding] = found(repo, {"a.js": start + "}\n"}, {"a.js": start + added + "}\n"}, "verbosity")
     assert [(cause.text.strip(), cause.amount) for cause in finding.causes] == [("step0(sum)", 62)]
+
+
+@pytest.mark.parametrize(
+    ("frame", "state"),
+    [("return {{ load(n) {{\n{}}} }}", "advisory"), ("function load(n) {{\n{}}}", "gating")],
+    ids=["a method of an object", "a local function"],
+)
+def test_a_function_that_stands_for_a_class_does_not_answer_for_its_methods(repo, frame, state):
+    def plugin(branches):
+        own, nested = ("".join(f"if (n == {n}) g({n})\n" for n in range(count)) for count in (10, branches))
+        return {"a.js": f"export function plugin(n) {{\n{own}{frame.format(nested)}\n}}\n"}
+
+    assert brief(found(repo, plugin(4), plugin(10), "complexity")) == [("a.js", "plugin", 14, 20, state)]
