@@ -49,6 +49,19 @@ class _Surface:
                     found["", *symbol.owners, symbol.name].append(symbol)
         return found
 
+    @cached_property
+    def _has_include_folder(self) -> bool:
+        return any(path.startswith("include/") for path in self._change.base.tree.paths())
+
+    def is_offered(self, symbol: Symbol) -> bool:
+        """Nothing outside uses a test, an example, an include guard, or a header left out of `include`."""
+        if self._change.base.role(symbol) in ("test", "fixture") or is_aside(symbol.path):
+            return False
+        if symbol.language not in ("c", "cpp"):
+            return True
+        is_guard = re.fullmatch(rb"#\s*define\s+\w+_H(PP)?_*\s*", symbol.source)
+        return not is_guard and ("include/" in symbol.path or not self._has_include_folder)
+
     def successors(self, before: Symbol, after: Symbol | None) -> Sequence[Symbol]:
         """What the name means at head, overloads included. Its own pair comes first."""
         name = (*before.owners, before.name)
@@ -98,10 +111,7 @@ def _measure(change: Change) -> Iterator[Measure]:
         name = (before.path, *before.owners, before.name)
         if any(name[:length] in reported for length in range(2, len(name) + 1)):
             continue
-        # Nothing outside calls a test or an example.
-        if change.base.role(before) in ("test", "fixture") or is_aside(before.path):
-            continue
-        if measure := _compare(change, surface, before, pair.head):
+        if surface.is_offered(before) and (measure := _compare(change, surface, before, pair.head)):
             reported.add(name)
             yield measure
 

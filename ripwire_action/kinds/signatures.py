@@ -15,14 +15,14 @@ _SPELLING = r"[ ,]|@\w+|\b_ \w+:|\bany (?=\w)|\b\w+::|(?<=&)\"\w+ "
 
 def why_broken(language: str, before: Sequence[Parameter], after: Sequence[Parameter]) -> str | None:
     """The first reason why an old call may no longer fit."""
-    names = {each.name for each in before}
+    names = {each.name for each in before} - {"_"}
     if language == "swift":
         # Arguments have labels, so a call may leave out any that has a default.
         after = [each for each in after if each.name in names or not each.optional]
     old = [each for each in before if not each.variadic]
     new = [each for each in after if not each.variadic]
     takes_rest = len(new) < len(after)
-    by_name = {each.name: each for each in new}
+    by_name = {each.name: each for each in new if each.name != "_"}
     unmatched = dict.fromkeys(new)
     reasons: list[str | None] = []
     for place, parameter in enumerate(old):

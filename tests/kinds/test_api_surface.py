@@ -176,3 +176,16 @@ def test_ruby_can_hide_a_member_after_defining_it(repo, member, mark, count):
     assert (
         len(details(repo, {"a.rb": f"class A\n{member}\n{mark}\nend\n"}, {"a.rb": "class A\nend\n"})) == count
     )
+
+
+@pytest.mark.parametrize(("other", "paths"), [("include/b.h", ["include/b.h"]), ("b.h", ["b.h", "lib/a.h"])])
+def test_beside_an_include_folder_other_headers_are_internal(repo, other, paths):
+    base = {path: f"#define CART_H\nint total{n}(void);\n" for n, path in enumerate(("lib/a.h", other))}
+    findings = found(repo, base, dict.fromkeys(base, "\n"), "api-surface")
+    assert sorted(each.symbol.path for each in findings) == paths
+
+
+@pytest.mark.parametrize(("after", "count"), [("n int, _ string", 0), ("_ int, _ bool", 1)])
+def test_unnamed_parameters_are_known_by_their_place(repo, after, count):
+    base, head = ({"a.go": f"package a\nfunc Add({each}) {{}}\n"} for each in ("_ int, _ string", after))
+    assert len(details(repo, base, head)) == count
