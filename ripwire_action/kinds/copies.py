@@ -57,7 +57,7 @@ class Copies:
         found: dict[Body, _Match] = {}
         for (bodies, roles), search in zip(self._groups, self.searches, strict=True):
             for body in bodies:
-                if (match := self._best(body, search, roles)) and not self._has_moved(body):
+                if (match := self._best(body, search, roles)) and not self._has_moved(body, match.original):
                     found[body] = match
         found = _outermost(found)
         originals = {match.original.symbol for match in found.values() if match.existed}
@@ -125,13 +125,14 @@ class Copies:
         one, other = self._earlier(body), self._earlier(original)
         return bool(one and other and similarity(one, other, _KIN) and _same_names(one, other))
 
-    def _has_moved(self, body: Body) -> bool:
+    def _has_moved(self, body: Body, original: Body) -> bool:
         """Its code left another function, as when a helper is drawn out of one of two old copies."""
         change = self._change
         donors = [
             pair
             for pair in change.edited_functions
             if pair.base and pair.head is not body.symbol and body.may_be_in(pair.base.source)
+            if not (pair.head and _nested(original.symbol, pair.head))
         ]
         if find_extractions(change.base, change.head, [Pair(None, body.symbol, True), *donors]):
             return True

@@ -145,18 +145,18 @@ def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[
     """Those of the functions that none of these files uses: other languages, templates and configuration."""
     shared = [symbol for symbol in symbols if not is_local(codebase.file_of(symbol), symbol)]
     stems = {Name(prefix) for symbol in shared for prefix in prefixes(symbol)}
-    wanted = {*paths, *relatives(codebase, (symbol.path for symbol in shared if prefixes(symbol)))}
+    built = Mentions(dict.fromkeys(stems, 1), relatives(codebase, (s.path for s in shared if prefixes(s))))
     # Prose can show that a function is offered to users, which a private one is not.
     is_private = all(symbol.visibility == "private" for symbol in shared)
     skipped = re.compile(f"{_NO_REFERENCES}|{_PROSE}" if is_private else _NO_REFERENCES)
-    limits = dict.fromkeys(stems, 1) | dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
-    mentions = Mentions(limits, [path for path in wanted if not skipped.search(path)])
-    sweep(codebase.tree, [mentions])
+    limits = dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
+    mentions = Mentions(limits, [path for path in paths if not skipped.search(path)])
+    sweep(codebase.tree, [mentions, built])
     return [
         symbol
         for symbol in symbols
         if not _is_used(codebase, symbol, mentions)
-        and not any(mentions.holders.get(Name(prefix)) for prefix in prefixes(symbol))
+        and not any(built.holders.get(Name(prefix)) for prefix in prefixes(symbol))
     ]
 
 

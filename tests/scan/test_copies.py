@@ -296,7 +296,9 @@ LOOKUP = """
 
 
 def stack(*methods):
-    return {"Stack.java": "public class Stack {%s}\n" % "".join("public" + LOOKUP % each for each in methods)}
+    return {
+        "Stack.java": "public class Stack {" + "".join("public" + LOOKUP % each for each in methods) + "}"
+    }
 
 
 @pytest.mark.parametrize(
@@ -323,3 +325,9 @@ def test_what_each_type_spells_out_for_itself_does_not_gate(found, name, state):
     assert found({"a.py": "class A:\n" + method}, {"b.py": "class B:\n" + method}) == [
         f"{state} b.py::B.{name}"
     ]
+
+
+def test_a_local_function_pasted_beside_its_original_gates(found):
+    before, after = ("def shop():\n" + indent(each, "    ") for each in (PRICE, PRICE + COST))
+    uses = "    return price, cost\n"
+    assert found({"a.py": before + uses}, {"a.py": after + uses}) == ["gating a.py::shop.cost"]

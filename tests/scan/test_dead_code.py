@@ -189,3 +189,12 @@ def test_a_deleted_line_that_could_not_see_the_function_is_not_blamed(found, cal
 @pytest.mark.parametrize(("folder", "count"), [("examples", 0), ("shop", 1)])
 def test_an_example_may_show_a_function_that_nothing_calls(found, folder, count):
     assert len(found({"a.py": NO_CALL}, {f"{folder}/b.py": HELPER})) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"), [("b.md", "It _should_ work.", 1), ("b.py", "p = '_should_'", 0)]
+)
+def test_only_code_can_build_a_method_name_from_its_prefix(found, path, text, count):
+    source = "class A:\n    def _should_go(self):\n        return 1\n    def run(self):\n        return "
+    base = {"a.py": source + "self._should_go()\n", path: text}
+    assert len(found(base, {"a.py": source + "2\n"})) == count
