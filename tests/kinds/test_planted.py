@@ -1,0 +1,20 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.changes import POLICY, logic
+
+SCRIPT = Path(__file__).parents[2] / "benchmarks" / "planted.py"
+SHOP = logic("_rate", "tax", 2) + logic("total", "cart", 5).replace("return cart", "return _rate(cart)")
+
+
+@pytest.mark.parametrize(
+    ("policy", "code", "gated"), [("", 0, 27), ("kinds: {params: {mode: advise}}", 1, 23)]
+)
+def test_the_planted_regressions_gate_unless_a_kind_is_silenced(repo, policy, code, gated):
+    repo.commit({"shop.py": SHOP, POLICY: policy})
+    done = subprocess.run([sys.executable, SCRIPT, "--each", "1", repo.path], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (code, "")
+    assert f"{gated} of 27 regressions gated.\n5 of 5 harmless changes passed." in done.stdout
