@@ -59,6 +59,7 @@ GO = Language(
         "const_spec": _values,
     },
     opening=rb"func",
+    inert=("import_declaration",),
     literals=("func_literal",),
     labels={"keyed_element": "key"},
     calls={"call_expression": "function"},

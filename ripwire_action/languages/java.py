@@ -61,6 +61,7 @@ JAVA = Language(
         "constant_declaration": _fields,
     },
     opening=rb"\{|->",
+    inert=("import_declaration",),
     literals=("lambda_expression",),
     calls={"method_invocation": "name", "object_creation_expression": "type"},
     visibility=_visibility,

@@ -81,6 +81,8 @@ class Language:
     definitions: Mapping[str, Reader]
     # Inside a function or a value, a node whose text lacks this pattern holds no definition.
     opening: bytes = rb"\{"
+    # Nor does a node of these types, wherever it stands.
+    inert: Collection[str] = ()
     literals: Collection[str] = ()
     # The fields that name a literal's context: what it is assigned to, and what it is passed to.
     labels: Mapping[str, str] = field(default_factory=dict)

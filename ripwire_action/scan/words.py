@@ -4,7 +4,8 @@ import string
 from collections.abc import Iterable, Iterator
 
 WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
-_SPACED = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
+_SPACE = ord(" ")
+_SPACED = bytes(byte if byte in WORD_BYTES else _SPACE for byte in range(256))
 
 
 def spaced(data: bytes) -> bytes:
@@ -28,13 +29,17 @@ class Words:
     """Many words, searched for at the cost of one."""
 
     def __init__(self, words: Iterable[bytes]) -> None:
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
+        from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-        self._words = list(words)
-        needles = [b" %b " % word for word in self._words]
-        self._automaton = BytesAhoCorasick(needles, implementation=Implementation.DFA)
+        words = set(words)
+        self._words = [word for word in words if word and b" " not in word]
+        self._phrases = words.difference(self._words)
+        # With no space in front and no overlaps, it can skip ahead, and is up to ten times as fast.
+        needles = [word + b" " for word in self._words]
+        self._automaton = BytesAhoCorasick(needles, MatchKind.LeftmostLongest, Implementation.DFA)
 
     def held_by(self, text: bytes) -> set[bytes]:
         """Those that stand in this spaced text."""
-        matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        return {self._words[index] for index in {match[0] for match in matches}}
+        matches = self._automaton.find_matches_as_indexes(text)
+        held = {self._words[index] for index, start, _ in matches if text[start - 1] == _SPACE}
+        return held.union(phrase for phrase in self._phrases if b" %b " % phrase in text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,10 @@ class _Owner:
 
 
 class _Outline:
-    def __init__(self, path: str, language: Language, data: bytes, root: Node) -> None:
+    def __init__(
+        self, path: str, language: Language, data: bytes, root: Node, leaves: Collection[bytes]
+    ) -> None:
+        self.leaves = leaves
         self.path, self.language, self.data = path, language, data
         self.openings = [match.start() for match in re.finditer(language.opening, data)] + [len(data)]
         self.exports = language.exports(root, data) if language.exports else None
@@ -51,13 +54,15 @@ class _Outline:
 
     def _walk(self, root: Node, top: _Owner) -> None:
         notable = {*self.language.definitions, *self.language.literals}
-        section = self.language.section
+        section, inert = self.language.section, self.language.inert
         stack = [(root, top, 0)]
         while stack:
             node, owner, depth = stack.pop()
             kind = node.type
             if kind in notable and (definitions := self._read(node, owner, depth)):
                 stack.extend(self._enter(definitions, owner, depth + 1))
+            elif kind in inert and not self._may_hold_one(node):
+                continue
             elif node.named_child_count:
                 stack.extend([(each, owner, depth + 1) for each in reversed(self._children(node, owner))])
             elif kind == section and not owner.in_function:
@@ -65,14 +70,10 @@ class _Outline:
 
     def _children(self, node: Node, owner: _Owner) -> list[Node]:
         """Inside code, only those that may hold a definition."""
-        if not owner.in_code:
-            return node.named_children
-        openings = self.openings
-        return [
-            each
-            for each in node.named_children
-            if openings[bisect_left(openings, each.start_byte)] < each.end_byte
-        ]
+        return list(filter(self._may_hold_one, node.named_children)) if owner.in_code else node.named_children
+
+    def _may_hold_one(self, node: Node) -> bool:
+        return self.openings[bisect_left(self.openings, node.start_byte)] < node.end_byte
 
     def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
         if depth > MAX_DEFINITION_DEPTH:
@@ -99,8 +100,14 @@ class _Outline:
         inside: list[tuple[Node, _Owner, int]] = []
         for definition in definitions:
             members = self._add(definition, owner)
-            inside.extend((each, members, depth) for each in self._children(definition.inner, members))
+            if not self._is_known_leaf(definition):
+                inside.extend((each, members, depth) for each in self._children(definition.inner, members))
         return inside[::-1]
+
+    def _is_known_leaf(self, definition: Definition) -> bool:
+        """A named function that holds no definition in one place holds none in another."""
+        is_named = definition.form == "function" and definition.name_node is not None
+        return is_named and self.found[-1][0].source in self.leaves and not definition.span.has_error
 
     def _add(self, definition: Definition, owner: _Owner) -> _Owner:
         form, name, span = definition.form, definition.name, definition.span
@@ -189,8 +196,22 @@ def _signatures(language: Language, namesakes: Sequence[tuple[Symbol, Definition
     return signatures
 
 
-def outline(path: str, language: Language, data: bytes, root: Node) -> dict[Symbol, Definition]:
-    found = _Outline(path, language, data, root).found
+def _leaves(known: Mapping[Symbol, Definition]) -> set[bytes]:
+    """The source of each named function that holds no other symbol."""
+    starts = sorted(definition.span.start_byte for definition in known.values())
+    return {
+        symbol.source
+        for symbol, (form, _, name_node, span, *_) in known.items()
+        if form == "function" and name_node and not span.has_error
+        if bisect_left(starts, span.end_byte) - bisect_left(starts, span.start_byte) == 1
+    }
+
+
+def outline(
+    path: str, language: Language, data: bytes, root: Node, like: Mapping[Symbol, Definition]
+) -> dict[Symbol, Definition]:
+    """`like` is the outline of another version of the file, and only saves time."""
+    found = _Outline(path, language, data, root, _leaves(like)).found
     by_name: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for index, (symbol, _) in enumerate(found):
         if symbol.form == "function":

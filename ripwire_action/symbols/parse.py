@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import starmap, zip_longest
-from operator import ne
+from operator import attrgetter, ne
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages import Language, language_of
@@ -27,10 +28,11 @@ class SourceFile:
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        reusable = like._syntax if like and like.language is language else None
-        self._syntax: Syntax = syntax_tree(language, data, reusable)
+        like = like if like and like.language is language else None
+        self._syntax: Syntax = syntax_tree(language, data, like._syntax if like else None)
         self.root = self._syntax.tree.root_node
-        self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root)
+        known = like._definitions if like else {}
+        self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root, known)
         # In source order, an owner before its members.
         self.symbols: Sequence[Symbol] = tuple(self._definitions)
         self._metrics: dict[Symbol, Metrics] = {}
@@ -66,15 +68,29 @@ class SourceFile:
     def shape(self, symbol: Symbol) -> tuple[bytes, ...]:
         """Its tokens without layout, comments or its own name. Equal shapes mean that nothing changed."""
         if symbol not in self._shapes:
-            self._shapes[symbol] = tuple(self._shape(symbol))
+            self._shapes[symbol] = tuple(tokens.shape(self.language, self.data, self._definitions[symbol]))
         return self._shapes[symbol]
 
     def differs(self, symbol: Symbol, file: SourceFile, other: Symbol) -> bool:
-        """Whether its shape is not that of the other, read only as far as the first difference."""
-        return any(starmap(ne, zip_longest(self._shape(symbol), file._shape(other))))
+        """Whether their shapes differ. It stops at a difference, and skips the members that they share."""
+        ours, theirs = self._members(symbol), file._members(other)
+        shapes = (
+            self._shape(symbol, ours, set(theirs.values())),
+            file._shape(other, theirs, set(ours.values())),
+        )
+        return any(starmap(ne, zip_longest(*shapes)))
 
-    def _shape(self, symbol: Symbol) -> Iterable[bytes]:
-        return self._shapes.get(symbol) or tokens.shape(self.language, self.data, self._definitions[symbol])
+    def _shape(self, symbol: Symbol, members: Mapping[Node, bytes], shared: set[bytes]) -> Iterator[bytes]:
+        whole = {node for node, source in members.items() if source in shared}
+        return tokens.shape(self.language, self.data, self._definitions[symbol], whole)
+
+    def _members(self, symbol: Symbol) -> dict[Node, bytes]:
+        """The source of each function in a type."""
+        if symbol.form != "type":
+            return {}
+        start = bisect_left(self.symbols, symbol.line, key=attrgetter("line"))
+        stop = bisect_left(self.symbols, symbol.end_line, key=attrgetter("line"))
+        return {self.node(each): each.source for each in self.symbols[start:stop] if each.form == "function"}
 
     def body_tokens(self, symbol: Symbol) -> Sequence[bytes]:
         """A string is one token. Comments and docstrings are none."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
@@ -39,19 +39,24 @@ def is_docstring(node: Node) -> bool:
 
 
 def raw(language: Language, data: bytes, root: Node) -> list[bytes]:
-    return [token for token, _, _ in _tokens(language, data, root, canonical=False) if token.strip()]
+    return [token for token, _, _ in _tokens(language, data, root, (), canonical=False) if token.strip()]
 
 
-def shape(language: Language, data: bytes, definition: Definition) -> Iterator[bytes]:
+def shape(
+    language: Language, data: bytes, definition: Definition, whole: Collection[Node] = ()
+) -> Iterator[bytes]:
+    """Each node in `whole` is one token."""
     name = definition.name.encode()
-    for token, following in pairwise(chain(_plain(language, data, definition), [b""])):
+    for token, following in pairwise(chain(_plain(language, data, definition, whole), [b""])):
         is_own_call = token == name and following == b"("
         if not is_own_call and not (token == b"," and following in _CLOSERS):
             yield token
 
 
-def _plain(language: Language, data: bytes, definition: Definition) -> Iterator[bytes]:
-    for token, kind, node in _tokens(language, data, definition.span, canonical=True):
+def _plain(
+    language: Language, data: bytes, definition: Definition, whole: Collection[Node]
+) -> Iterator[bytes]:
+    for token, kind, node in _tokens(language, data, definition.span, whole, canonical=True):
         if node is None:
             yield token
         elif kind in STRINGS:
@@ -73,9 +78,9 @@ def _string(token: bytes, node: Node) -> bytes:
 
 
 def _tokens(
-    language: Language, data: bytes, root: Node, *, canonical: bool
+    language: Language, data: bytes, root: Node, whole: Collection[Node], *, canonical: bool
 ) -> Iterator[tuple[bytes, str, Node | None]]:
-    """Each token, with its node and that node's type if it is written in the source."""
+    """Each token, with its node and that node's type unless it is to be taken as it is."""
     statement = "expression_statement" if language.docstrings else None
     stack: list[tuple[str, Iterator[Node | bytes]]] = [("", iter([root]))]
     while stack:
@@ -87,6 +92,8 @@ def _tokens(
                 continue
             elif kind in STRINGS or not part.child_count:
                 yield data[part.start_byte : part.end_byte], kind, part
+            elif part in whole:
+                yield data[part.start_byte : part.end_byte], kind, None
             else:
                 inside = _canonical(language, part, parent_kind) if canonical else part.children
                 stack.append((kind, iter(inside)))

@@ -47,3 +47,43 @@ def test_what_did_not_change_is_not_parsed_again():
     file = parse("a.go", before.replace("> 1", "> 11").replace("> 7", "> 77").encode(), like)
     shared = [like.body(like.symbols[n]).id == file.body(file.symbols[n]).id for n in (1, 4, 7)]
     assert shared == [False, True, False]
+
+
+def outline(file):
+    return [(each.full_name, each.line, each.end_line) for each in file.symbols]
+
+
+def test_the_outline_is_the_same():
+    before = (
+        b"def leaf(): return 1\ndef holder():\n    def inner(): pass\n@wrap(lambda: 1)\ndef last(): pass\n"
+    )
+    after = b"import os\n" + before.replace(b"return 1", b"\n    class Local: pass")
+    assert outline(parse("a.py", after, parse("a.py", before))) == outline(parse("a.py", after))
+    assert [name for name, _, _ in outline(parse("a.py", after))] == [
+        "leaf",
+        "leaf.Local",
+        "holder",
+        "holder.inner",
+        "wrap()",
+        "last",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "differs"),
+    [
+        ("    def a(s): return 1\n", "    # why\n    def a(s): return 1\n", False),
+        ("return 2", "return (2)", False),
+        ("return 2", "return 3", True),
+        ("    def a(s): return 1\n", "    @cached\n    def a(s): return 1\n", True),
+        (
+            "    def a(s): return 1\n    def b(s): return 2\n",
+            "    def b(s): return 2\n    def a(s): return 1\n",
+            True,
+        ),
+    ],
+)
+def test_members_that_two_types_share_hide_no_difference(old, new, differs):
+    source = "class C:\n    def a(s): return 1\n    def b(s): return 2\n    x = 1\n"
+    one, other = parse("a.py", source.encode()), parse("a.py", source.replace(old, new).encode())
+    assert one.differs(one.symbols[0], other, other.symbols[0]) == differs
