@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
-from ripwire_action.languages import language_of
+from ripwire_action.languages import LANGUAGES, language_of
 
 RECENT = 100
 # By size. The middle one is first, for a peer that is too slow to be run on all.
@@ -61,7 +61,9 @@ class Clone(Checkout):
     def typical(self):
         """Of the last merges that change source, those at `PERCENTILES` by the source lines they change."""
         sizes = {}
-        log = self.git("log", "--first-parent", "--numstat", "--format=%x00%H", f"-n{4 * RECENT}", self.tip)
+        sources = (f"*{suffix}" for language in LANGUAGES.values() for suffix in language.extensions)
+        options = ("--first-parent", "--numstat", "--format=%x00%H", f"-n{2 * RECENT}")
+        log = self.git("log", *options, self.tip, "--", *sources)
         for entry in log.split("\0")[1:-1]:
             sha, *files = filter(None, entry.splitlines())
             counts = (line.split("\t") for line in files if language_of(line) and not line.startswith("-"))

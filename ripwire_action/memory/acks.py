@@ -15,7 +15,7 @@ from ripwire_action.memory.ledger import (
     row_key,
     safe_reason,
 )
-from ripwire_action.memory.lines import one_line, sorted_place, split_lines
+from ripwire_action.memory.lines import one_line, sorted_places, split_lines
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.findings import Finding
@@ -57,11 +57,11 @@ def ack_edits(data: bytes | None, rows: Iterable[Row]) -> list[Edit]:
     ledger, lines = read_ledger(data), split_lines(data)
     # Namesakes can share a key, and then the largest speaks for all.
     largest = {row_key(row): row for row in sorted(rows, key=lambda row: row.magnitude)}
-    edits = []
+    place_of, edits = sorted_places(lines), []
     for key, row in sorted(largest.items()):
         old = ledger.rows.get(key)
         if old is None:
-            edits.append(Edit(LEDGER, sorted_place(lines, format_row(row)), 0, (format_row(row),)))
+            edits.append(Edit(LEDGER, place_of(format_row(row)), 0, (format_row(row),)))
         elif _raises(row, old):
             edits += replacing(ledger, key, _raised(old, row))
     if edits and not lines:

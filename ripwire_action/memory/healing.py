@@ -20,6 +20,7 @@ from ripwire_action.symbols.parse import parse
 Index = dict[str, list[Symbol]]
 
 _FEW_GUESSES = 50_000
+_FEW_NEEDLES = 100
 
 
 @record
@@ -144,7 +145,10 @@ class Healer:
         by_cid = index(symbols, _cids) if rows else {}
         claimed = {row: by_cid[row.cid] for row in rows if row.cid in by_cid and len(by_cid[row.cid]) == 1}
         needles = {_longest_word(found[0]) for found in claimed.values()}
-        near = (each for each in self._symbols_near(needles) if any(word in each.source for word in needles))
+        near = self._symbols_near(needles)
+        # While there are few needles, looking for them is cheaper than hashing.
+        if len(needles) <= _FEW_NEEDLES:
+            near = [each for each in near if any(word in each.source for word in needles)]
         twins = index(near, _cids)
         return {
             row: Home(tuple(found), healed=True)

@@ -1,8 +1,10 @@
 """The ledger and the notes as lines. An edit keeps every other byte."""
 
 import io
+from bisect import bisect_right
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 
 from ripwire_action.model.memory import SLOT, Edit, Problem
 from ripwire_action.model.report import Slot
@@ -40,11 +42,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def sorted_place(lines: Sequence[str], new: str) -> int:
-    """The number of the line that `new` goes above, in byte order. Two branches then rarely conflict."""
-    wanted = _encode(new)
-    later = (n for n, line in enumerate(lines, 1) if _encode(line) > wanted and is_content(line))
-    return next(later, len(lines) + 1)
+def sorted_places(lines: Sequence[str]) -> Callable[[str], int]:
+    """The number of the line that a new one goes above, in byte order. Branches then rarely conflict."""
+    # The highest line so far is in order, even if the file is not.
+    highest = list(accumulate((_encode(line) if is_content(line) else b"" for line in lines), max))
+    return lambda new: bisect_right(highest, _encode(new)) + 1
 
 
 def slots(path: str, data: bytes | None) -> list[Slot]:

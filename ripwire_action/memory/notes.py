@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ripwire_action.memory.lines import is_content, one_line, sorted_place, split_lines, unreadable
+from ripwire_action.memory.lines import is_content, one_line, sorted_places, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import NOTES, Edit, Note, Problem
@@ -98,6 +98,7 @@ def note_edits(data: bytes | None, notes: Iterable[Note]) -> list[Edit]:
 
 def _insertions(lines: Sequence[str], added: Sequence[str]) -> list[Edit]:
     places: dict[int, list[str]] = {}
+    place_of = sorted_places(lines)
     for line in added:
-        places.setdefault(sorted_place(lines, line), []).append(line)
+        places.setdefault(place_of(line), []).append(line)
     return [Edit(NOTES, place, 0, tuple(group)) for place, group in sorted(places.items())]

@@ -20,9 +20,11 @@ def word_of(name: bytes) -> bytes:
 
 def offsets(text: bytes, word: bytes) -> Iterator[int]:
     """Where the word stands in the data of which `text` is the spaced form."""
-    needle, offset = b" %b " % word, -1
+    # A needle that ends in a space would stop the search at every other byte.
+    needle, offset = b" " + word, -1
     while (offset := text.find(needle, offset + 1)) >= 0:
-        yield offset
+        if text.startswith(b" ", offset + len(needle)):
+            yield offset
 
 
 class Words:

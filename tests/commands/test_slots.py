@@ -1,7 +1,7 @@
 import difflib
 import random
 
-from ripwire_action.memory.lines import apply_edits, slots, sorted_place, split_lines
+from ripwire_action.memory.lines import apply_edits, slots, sorted_places, split_lines
 from ripwire_action.model.memory import LEDGER, SLOT, Edit
 from ripwire_action.model.pull import ChangedFile
 from ripwire_action.review.anchors import hunks
@@ -19,7 +19,7 @@ def diff(base, data):
 
 def layout(base, data, adds, drops, patch=True):
     lines = split_lines(data)
-    edits = [Edit(LEDGER, sorted_place(lines, row), 0, (row,)) for row in adds]
+    edits = [Edit(LEDGER, sorted_places(lines)(row), 0, (row,)) for row in adds]
     edits += [Edit(LEDGER, lines.index(row) + 1, 1, ()) for row in drops]
     wanted = [Wanted(edit, "key", may_commit=True, movable=False) for edit in edits]
     return Layout(

@@ -1,6 +1,6 @@
 import random
 
-from ripwire_action.scan.words import Words, spaced
+from ripwire_action.scan.words import Words, offsets, spaced
 
 
 def test_only_whole_words_are_held():
@@ -9,3 +9,7 @@ def test_only_whole_words_are_held():
         words = {bytes(chance.choices(b"aab ", k=chance.randrange(4))).strip() for _ in range(5)}
         text = spaced(bytes(chance.choices(b"aab.", k=12)))
         assert Words(words).held_by(text) == {word for word in words if b" %b " % word in text}
+
+
+def test_offsets_are_those_of_whole_words():
+    assert list(offsets(spaced(b"ab abc,ab cab ab"), b"ab")) == [0, 7, 14]
