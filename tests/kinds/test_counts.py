@@ -155,3 +155,20 @@ def test_a_function_that_stands_for_a_class_does_not_answer_for_its_methods(repo
         return {"a.js": f"export function plugin(n) {{\n{own}{frame.format(nested)}\n}}\n"}
 
     assert brief(found(repo, plugin(4), plugin(10), "complexity")) == [("a.js", "plugin", 14, 20, state)]
+
+
+@pytest.mark.parametrize(
+    ("added", "state"),
+    [
+        ("if (n) continue", "advisory"),
+        ("if (n) {\n  log(n)\n  break;\n}", "advisory"),
+        ("if (n) {\n  log(n)\n}\nbreak", "gating"),
+        ("while (n) {\n  break\n}", "gating"),
+        ("if (n) {\n  if (m) continue\n}", "gating"),
+    ],
+)
+def test_an_early_exit_from_a_loop_is_no_nesting_to_gate(repo, added, state):
+    def loops(inner):
+        return {"a.js": "function f(n) {\n" + "for (n of n) {\n" * 4 + f"g(n)\n{inner}\n" + "}\n" * 5}
+
+    assert [each.state for each in found(repo, loops(""), loops(added), "nesting")] == [state]
