@@ -54,9 +54,11 @@ class _Surface:
         return any(path.startswith("include/") for path in self._change.base.tree.paths())
 
     def is_offered(self, symbol: Symbol) -> bool:
-        """Nothing outside uses a test, an example, an include guard, or a header left out of `include`."""
+        """Nothing outside uses a test, an example, an `internal` package, or a header outside `include`."""
         if self._change.base.role(symbol) in ("test", "fixture") or is_aside(symbol.path):
             return False
+        if symbol.language in ("java", "kotlin"):
+            return "/internal/" not in symbol.path
         if symbol.language not in ("c", "cpp"):
             return True
         is_guard = re.fullmatch(rb"#\s*define\s+\w+_H(PP)?_*\s*", symbol.source)
@@ -84,7 +86,7 @@ class _Surface:
         )
 
     def _is_in_reach(self, old: Symbol, moved: Symbol) -> bool:
-        if old.language not in _BY_PATH or posixpath.dirname(old.path) == posixpath.dirname(moved.path):
+        if old.language not in _BY_PATH or _is_same_home(old.path, moved.path):
             return True
         names = {"*", (*old.owners, old.name)[0]}
         return not (names.isdisjoint(self._names_passed_on(old.path)) and names.isdisjoint(self._indexed))
@@ -100,6 +102,12 @@ class _Surface:
             statements = re.findall(_RE_EXPORT, file.data.decode()) if file else []
             self._re_exports[path] = set(re.findall(r"[\w$]+|\*", " ".join(statements)))
         return self._re_exports[path]
+
+
+def _is_same_home(old: str, new: str) -> bool:
+    """One directory, or a module that became a directory of its name."""
+    modules = {posixpath.splitext(re.sub(_INDEX_FILE, "", path))[0] for path in (old, new)}
+    return posixpath.dirname(old) == posixpath.dirname(new) or len(modules) == 1
 
 
 def _measure(change: Change) -> Iterator[Measure]:

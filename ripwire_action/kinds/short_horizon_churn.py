@@ -27,6 +27,8 @@ class _Edit:
 
 def _measure(change: Change) -> Iterator[Measure]:
     edits = [_Edit(pair.base, pair.head) for pair in change.edited_functions if pair.base and pair.head]
+    # Tests are rewritten with the code that they test, and by the hundred.
+    edits = [edit for edit in edits if not change.base.role(edit.before)]
     if not edits:
         return
     window = change.history.commits({edit.before.path for edit in edits}, since=change.time - DAYS * 86400)

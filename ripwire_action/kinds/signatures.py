@@ -52,9 +52,14 @@ def _why_changed(
         return f"`{old.name}` is now required"
     if language in _BY_NAME and old.name != new.name and not old.name.startswith(("_", "self", "cls")):
         return f"`{old.name}` is now `{new.name}`"
-    if language in _EXACT_TYPES and _plain(old.type) != _plain(new.type):
+    # A raw type of Java's may gain its arguments.
+    if language in _EXACT_TYPES and _plain(old.type) not in (_plain(new.type), _raw(language, new.type)):
         return f"`{old.name}` was `{old.type}` and is now `{new.type}`"
     return None
+
+
+def _raw(language: str, written: str) -> str | None:
+    return written.partition("<")[0] if language == "java" else None
 
 
 def _plain(written: str) -> str:

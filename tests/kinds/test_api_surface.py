@@ -189,3 +189,19 @@ def test_beside_an_include_folder_other_headers_are_internal(repo, other, paths)
 def test_unnamed_parameters_are_known_by_their_place(repo, after, count):
     base, head = ({"a.go": f"package a\nfunc Add({each}) {{}}\n"} for each in ("_ int, _ string", after))
     assert len(details(repo, base, head)) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("shop/cart/__init__.py", 0), ("shop/till/__init__.py", 1)])
+def test_a_module_may_become_a_package(repo, path, count):
+    assert len(details(repo, {"shop/cart.py": TOTAL}, {"shop/cart.py": None, path: TOTAL})) == count
+
+
+@pytest.mark.parametrize(
+    ("package", "after", "count"),
+    [("shop", "List<T>", 0), ("shop", "Set<T>", 1), ("shop/internal", "Set<T>", 0)],
+)
+def test_a_raw_type_may_gain_arguments_and_an_internal_package_may_change(repo, package, after, count):
+    base, head = (
+        {f"{package}/A.java": f"public class A {{ public void add({t} a) {{}} }}"} for t in ("List", after)
+    )
+    assert len(details(repo, base, head)) == count

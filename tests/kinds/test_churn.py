@@ -41,3 +41,9 @@ def test_a_line_must_have_been_rewritten_in_the_two_weeks_before_the_change(repo
 def test_a_policy_gates_a_rewrite_but_not_a_comment(repo, check, rate, expected):
     policy = {POLICY: "kinds: {short-horizon-churn: {mode: gate}}\n"}
     assert churn(repo, check, {1: source(), 25: source(rate="2")}, source(rate=rate), policy) == expected
+
+
+@pytest.mark.parametrize(("config", "count"), [("vendored_paths = a.py", 0), ("vendored_paths = b.py", 1)])
+def test_exempt_code_has_no_churn(repo, check, config, count):
+    history = {1: source(), 20: source(rate="2")}
+    assert len(churn(repo, check, history, source(rate="3"), {".ripwire_config": config})) == count
