@@ -15,7 +15,10 @@ jobs:
       && (github.event.pull_request || github.event.issue.pull_request)
       || !github.event.comment && github.event.review.state != 'commented'
       && (github.event.action != 'edited' || github.event.changes.base)
-    concurrency: ripwire ${{ github.event.pull_request.number || github.event.issue.number || github.sha }}
+    # One queue for each pull request. A comment that may be no command stays out, or it could displace a run.
+    concurrency: >-
+      ripwire ${{ github.event.comment && !startsWith(github.event.comment.body, '/ripwire ') && github.run_id
+      || github.event.pull_request.number || github.event.issue.number || github.sha }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

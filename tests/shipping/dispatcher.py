@@ -64,6 +64,7 @@ class Dispatcher:
 
     def _dispatch(self, event):
         github = {"event": event.payload, "repository": self.hub.repository, "sha": "0" * 40}
+        github["run_id"] = self.hub.next_id()
         github["actor"] = event.payload["sender"]["login"]
         for workflow in filter(lambda workflow: subscribes(workflow, event), self.workflows):
             [job] = workflow["jobs"].values()

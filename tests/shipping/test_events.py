@@ -38,7 +38,7 @@ def test_every_subscribed_event_brings_a_branchs_pull_request_up_to_date(hub, gi
     settles("failure")
     pull.mark_ready()
     settles("failure")
-    pull.reply(pull.threads[0], "\n/Ripwire ack a flat table")
+    pull.reply(pull.threads[0], "/Ripwire ack a flat table")
     settles("failure")
     pull.apply(*pull.suggestions)
     settles("pending")
@@ -105,3 +105,16 @@ def test_talk_starts_no_job(hub, github, fork):
     hub.send(with_payload(command, issue={"number": 9}, comment={"body": "/ripwire check"}))
     assert len(hub.events) == 9
     assert github.deliver() == []
+
+
+@pytest.mark.parametrize(
+    ("body", "answers"),
+    [("> /ripwire check", 0), ("See github.com/ripwire-action", 0), ("Agreed.\n\n/ripwire check", 1)],
+)
+def test_a_run_that_may_do_nothing_cannot_displace_the_one_waiting_in_the_queue(hub, github, body, answers):
+    pull = hub.open(WORSE)
+    pull.comment(body)
+    push, comment = github.deliver()
+    assert push.queue == "ripwire 1" != comment.queue
+    assert bool(comment.run.requests) == bool(answers)
+    assert sum("Checked" in each.body for each in pull.bot_comments) == answers
