@@ -15,13 +15,13 @@ _MOST_SIZES = 1_000
 
 
 def plan_threads(report: Report, snapshot: Snapshot) -> list[Write]:
-    return Threads(report, snapshot).plan() if snapshot.open else []
+    return Threads(report, snapshot).plan()
 
 
 def plan_summary(report: Report, snapshot: Snapshot) -> list[Write]:
     """Plan it once the threads are posted and read back, so that it links to them."""
     existing = [comment for comment in snapshot.comments if claim(comment, markers.SUMMARY) is not None]
-    if not snapshot.open or not (existing or has_news(report)):
+    if not (existing or has_news(report)):
         return []
     old = markers.read_marker(existing[0], markers.SUMMARY) if existing else None
     marker = _marker(report, old or {})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ripwire_action.model.findings import Finding
@@ -56,24 +57,35 @@ class Threads:
         yield from _edit(thread, body)
 
     def _open(self) -> Iterator[Write]:
-        threads = self._page.threads
-        room = MOST_OPEN - sum(
-            not thread.resolved for topic in self._live for thread in threads.get(topic, ())
-        )
+        gating, lesser = self._open_threads(gating=True), self._open_threads(gating=False)
+        urgent = list(islice(self._openings(gating=True), max(MOST_OPEN - len(gating), 0)))
+        room = MOST_OPEN - len(gating) - len(lesser) - len(urgent)
+        # Only as a gating thread opens, since a token may be unable to resolve. A discussion goes last.
+        quiet_first = sorted(lesser[::-1], key=lambda thread: len(thread.comments) > 1)
+        for thread in quiet_first[: max(min(-room, len(urgent)), 0)]:
+            yield SetResolved(thread.id, True)
+        openings = [*urgent, *islice(self._openings(gating=False), max(room, 0))]
+        yield from (opening for opening in openings if isinstance(opening, SetResolved))
+        if new := tuple(opening for opening in openings if isinstance(opening, NewThread)):
+            yield PostReview(new)
+
+    def _topics(self, gating: bool) -> list[Topic]:
+        return [topic for topic, about in self._live.items() if (about.state == "gating") == gating]
+
+    def _open_threads(self, gating: bool) -> list[Thread]:
+        threads = (thread for topic in self._topics(gating) for thread in self._page.threads.get(topic, ()))
+        return [thread for thread in threads if not thread.resolved]
+
+    def _openings(self, gating: bool) -> Iterator[NewThread | SetResolved]:
+        """What would give each an open thread. One that a person resolved stays so."""
         placement = Placement(self._report, self._snapshot)
-        new = []
-        for topic, about in self._live.items():
-            if room <= 0:
-                break
-            if topic in threads:
-                if all(thread.resolved and thread.resolved_by_us for thread in threads[topic]):
-                    room -= 1
-                    yield SetResolved(threads[topic][0].id, False)
+        for topic in self._topics(gating):
+            about = self._live[topic]
+            if threads := self._page.threads.get(topic):
+                if all(thread.resolved and thread.resolved_by_us for thread in threads):
+                    yield SetResolved(threads[0].id, False)
             elif at := placement.anchor(about):
-                room -= 1
-                new.append(NewThread(at.path, at.line, self._body(about, {}), on_deleted_line=at.deleted))
-        if new:
-            yield PostReview(tuple(new))
+                yield NewThread(at.path, at.line, self._body(about, {}), on_deleted_line=at.deleted)
 
     def _body(self, about: Finding | ShownNote, old: dict[str, Any]) -> str:
         name, id = topic_of(about)

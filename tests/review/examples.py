@@ -100,7 +100,6 @@ def snapshot(*files, **fields):
         repository_url=URL,
         head_repository_url=URL,
         author=None,
-        open=True,
         draft=False,
         base_branch="main",
         base_tip=BASE,

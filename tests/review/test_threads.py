@@ -220,8 +220,22 @@ def test_a_draft_gets_its_threads_once_it_is_ready():
     assert len(pull.threads) == 1
 
 
-def test_a_closed_pull_request_gets_no_write():
-    assert Pull(open=False).review(report(finding())) == []
+@pytest.mark.parametrize("can_resolve", [True, False])
+def test_a_gating_finding_takes_the_place_of_a_lesser_thread_until_it_is_fixed(can_resolve):
+    pull, accepted = Pull(can_resolve=can_resolve), many(29, "b", state="accepted")
+    pull.review(report(*accepted, notes=(note(),)))
+    pull.review(report(finding(), *accepted, notes=(note(),)))
+    assert "❌" in pull.bodies[30]
+    assert [thread.id for thread in pull.threads if thread.resolved] == ["T30"] * can_resolve
+    pull.review(report(*accepted, notes=(note(),)))
+    assert [thread.resolved for thread in pull.threads] == [False] * 30 + [can_resolve]
+
+
+def test_a_gating_finding_never_takes_the_place_of_another():
+    pull = Pull()
+    pull.review(report(*many(30, "b")))
+    pull.review(report(finding(), *many(30, "b")))
+    assert [thread.resolved for thread in pull.threads] == [False] * 30
 
 
 def test_a_marker_in_someone_elses_comment_claims_nothing():

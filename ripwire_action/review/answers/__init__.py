@@ -42,8 +42,6 @@ def plan_answers(
     report: Report, snapshot: Snapshot, change: Change, head: Commit, *, can_commit: bool
 ) -> list[Write]:
     """To be carried out in order, before any thread or summary is edited. A slot commit comes alone."""
-    if not snapshot.open:
-        return []
     facts = Facts(report, snapshot, change, head)
     exchanges = read_exchanges(snapshot)
     outcomes = _settle([_follow(exchange, facts) for exchange in exchanges.open], declined(snapshot))
