@@ -9,10 +9,10 @@ import os
 from pathlib import Path
 
 from ripwire_action.cli.workspace import Workspace
-from ripwire_action.memory.notes import new_note, note_edits, read_notes
-from ripwire_action.memory.recall import note_states
+from ripwire_action.memory.notes import new_note
+from ripwire_action.memory.recall import placing
 from ripwire_action.memory.targets import resolve_target
-from ripwire_action.model.memory import NOTES, Edit, Note
+from ripwire_action.model.memory import NOTES
 from ripwire_action.review.escape import terminal
 
 
@@ -28,22 +28,13 @@ def run(args: argparse.Namespace) -> int:
         repository = workspace.repository
         target = resolve_target(workspace.codebase, from_root(args.target, workspace.root))
         note = new_note(target, args.text, repository.commit(repository.resolve("HEAD")), repository.branch())
-        edits = workspace.edit(NOTES, lambda data: _edits(workspace, data, note))
+        edits = workspace.edit(NOTES, lambda data: placing(workspace.codebase, data, note))
     if not edits:
         print(terminal(f"{target} already has this note."))
     else:
         done = "Moved a dangling note to" if any(edit.removes for edit in edits) else "Added a note on"
         print(terminal(f"{done} {target}. Commit {NOTES} to share it."))
     return 0
-
-
-def _edits(workspace: Workspace, data: bytes | None, note: Note) -> list[Edit]:
-    """Repeating a dangling note's words moves it, as the comment command does."""
-    same = [other for other in read_notes(data).notes if other.text == note.text]
-    states = note_states(workspace.codebase, same, workspace.history)
-    old = [Edit(NOTES, shown.note.line, 1, ()) for shown in states if shown.state == "dangling"]
-    added = note_edits(data, [note])
-    return added + old if added and len(old) == 1 else added
 
 
 def from_root(target: str, root: Path) -> str:

@@ -4,6 +4,7 @@ import base64
 import os
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ripwire_action.git.blobs import Blobs
@@ -57,6 +58,14 @@ class Remote(Repository):
             self._fetch(self._online, missing, "--depth=1")
         self._commits |= wanted
 
+    def merge_base(self, base: str, head: str) -> str:
+        for depth in _DEPTHS:
+            with suppress(CannotRun):
+                return super().merge_base(base, head)
+            for sha in (head, base):
+                self._deepen(sha, None, depth - 1)
+        return super().merge_base(base, head)
+
     def expect(self, sha: str, paths: Iterable[str]) -> None:
         """These files come along with the next that are fetched, since each fetch costs round trips."""
         self._expected.update(filter(None, map(self.tree(sha).blob, paths)))
@@ -88,6 +97,13 @@ class Remote(Repository):
         except GitFailed as error:
             remedy = "Give the token `contents: read`, or run the job again."
             raise CannotRun(f"Could not fetch from {self._url}: {error} {remedy}") from None
+
+
+def remote_merge_base(url: str, token: str, base: str, head: str) -> str:
+    """From every commit and no tree, which is why they go into a repository of their own."""
+    with Remote(url, token, None) as remote:
+        remote._fetch(remote._online, (base, head), "--no-filter", "--filter=tree:0")
+        return remote.merge_base(base, head)
 
 
 def _missing(git: Git, ids: Collection[str]) -> list[str]:

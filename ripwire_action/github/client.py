@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from github import Auth, Github
 
-from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
+from ripwire_action.github.errors import DiffTooLarge, Forbidden, GitHubError, Refused, Throttled, Unavailable
 
 # GitHub itself gives up on a request after ten seconds.
 TIMEOUT = 15
@@ -110,11 +110,16 @@ class Client:
 
     def _failure(self, what: str, status: int, headers: Headers, reply: Json) -> GitHubError:
         why = _explanation(reply) or f"HTTP {status}"
-        seconds = _rate_limit(status, headers, why)
-        if seconds is not None and not self.wait(seconds):
+        if (seconds := _rate_limit(status, headers, why)) is not None:
+            if self.wait(seconds):
+                return Throttled(what, why)
             # Asking again any sooner could get the token barred.
             self._waited = _PATIENCE
-        if seconds is not None or not 400 <= status < 500:
+            return Unavailable(what, why)
+        # It comes as a 422 or as a 500.
+        if "diff is taking too long" in why:
+            return DiffTooLarge(what, why)
+        if not 400 <= status < 500:
             return Unavailable(what, why)
         return (Forbidden if status in (401, 403) else Refused)(what, why)
 
@@ -133,6 +138,9 @@ def _unwrapped(reply: Json) -> tuple[int, Json]:
 
 def _rate_limit(status: int, headers: Headers, why: str) -> float | None:
     """How long GitHub asks us to stay away, if that is why it refused."""
+    # The limit on new comments can come as a 422, with no header.
+    if "submitted too quickly" in why:
+        return 60
     if status not in (403, 429):
         return None
     if headers.get("retry-after", "").isdigit():
@@ -143,5 +151,8 @@ def _rate_limit(status: int, headers: Headers, why: str) -> float | None:
 
 
 def _explanation(reply: Json) -> str:
-    details = [each.get("message") if isinstance(each, dict) else each for each in reply.get("errors", ())]
+    errors = reply.get("errors") or []
+    # Some routes give a list of objects, some one of strings, and some one string.
+    listed = errors if isinstance(errors, list) else [errors]
+    details = [each.get("message") if isinstance(each, dict) else each for each in listed]
     return "; ".join(filter(None, (reply.get("message"), *details)))

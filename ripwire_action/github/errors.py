@@ -1,4 +1,4 @@
-"""The three ways in which a request fails. Each ends the run, unless its caller can do without."""
+"""The ways in which a request fails. Each ends the run, unless its caller can do without."""
 
 from ripwire_action.model.errors import CannotRun
 
@@ -20,5 +20,13 @@ class Refused(GitHubError):
     """GitHub understood, and did nothing."""
 
 
+class DiffTooLarge(Refused):
+    """GitHub gave up making a diff, and would again."""
+
+
 class Unavailable(GitHubError):
     """No usable reply came. A write may have taken effect all the same."""
+
+
+class Throttled(Unavailable):
+    """GitHub did nothing, and we have waited for as long as it asked."""

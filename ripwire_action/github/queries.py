@@ -40,7 +40,7 @@ query Pull(
       reviewThreads(first: 100, after: $reviewThreads) {
         pageInfo { hasNextPage endCursor }
         nodes {
-          id path line startLine originalLine diffSide isOutdated isResolved
+          id path subjectType line startLine originalLine diffSide isOutdated isResolved
           resolvedBy { login }
           comments(first: 100) { ...replies }
         }

@@ -6,7 +6,7 @@ from functools import cache
 
 from ripwire_action.github import queries
 from ripwire_action.github.client import Client, Json, segment
-from ripwire_action.github.errors import Refused
+from ripwire_action.github.errors import DiffTooLarge, Refused
 from ripwire_action.github.people import People
 from ripwire_action.model.authority import Review
 from ripwire_action.model.errors import CannotRun
@@ -20,10 +20,17 @@ _LAG = (0.5, 1, 2, 4, 8)
 
 
 class Reader:
-    def __init__(self, client: Client, people: People, is_command: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        client: Client,
+        people: People,
+        is_command: Callable[[str], bool],
+        merge_base_by_git: Callable[[str, str], str],
+    ) -> None:
         self.client = client
         self.people = people
         self._is_command = is_command
+        self._merge_base_by_git = merge_base_by_git
         self._merge_base = cache(self._read_merge_base)
         self._files = cache(self._read_files)
         self._is_protected = cache(self._read_protected)
@@ -52,7 +59,6 @@ class Reader:
             repository_url=repository["url"],
             head_repository_url=head_url,
             author=self.people.person(pull["author"]),
-            open=True,
             draft=pull["isDraft"],
             base_branch=pull["baseRefName"],
             base_tip=base_tip,
@@ -86,9 +92,8 @@ class Reader:
         cursors: dict[str, str | None] = dict.fromkeys(_PAGED)
         while any(page[name]["pageInfo"]["hasNextPage"] for name in _PAGED):
             cursors = {name: page[name]["pageInfo"]["endCursor"] or cursors[name] for name in _PAGED}
-            page = self.client.query(what, queries.PULL, number=number, **cursors)["repository"][
-                "pullRequest"
-            ]
+            more = self.client.query(what, queries.PULL, number=number, **cursors)
+            page = more["repository"]["pullRequest"]
             for name in _PAGED:
                 pull[name]["nodes"] += page[name]["nodes"]
         return data
@@ -112,6 +117,9 @@ class Reader:
     def _read_merge_base(self, base_tip: str, head: str) -> str:
         try:
             reply = self.client.get("find the merge base", f"compare/{base_tip}...{head}", per_page=1)
+        except DiffTooLarge:
+            # The comparison always comes with its diff.
+            return self._merge_base_by_git(base_tip, head)
         except Refused as error:
             if "no common ancestor" not in str(error).lower():
                 raise
@@ -157,13 +165,15 @@ class Reader:
         )
 
     def _thread(self, node: Json, comments: list[Json], viewer: str) -> Thread:
-        line = None if node["isOutdated"] else node["line"]
+        # GitHub puts a comment on the whole file on line 1.
+        on_line = node["subjectType"] == "LINE"
+        line = node["line"] if on_line and not node["isOutdated"] else None
         return Thread(
             id=node["id"],
             path=node["path"],
             line=line,
             start_line=node["startLine"] if line and node["startLine"] != line else None,
-            original_line=node["originalLine"],
+            original_line=node["originalLine"] if on_line else None,
             on_deleted_line=node["diffSide"] == "LEFT",
             outdated=node["isOutdated"],
             resolved=node["isResolved"],

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ripwire_action.memory.ageing import Subject, changed_notes, held_in
 from ripwire_action.memory.healing import index
 from ripwire_action.memory.naming import path_in, symbols_in, symbols_named, targets_of
+from ripwire_action.memory.notes import note_edits, read_notes
 from ripwire_action.memory.targets import target_for
-from ripwire_action.model.memory import Note, NoteState
+from ripwire_action.model.memory import NOTES, Edit, Note, NoteState
 from ripwire_action.model.report import ShownNote
 from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Symbol
@@ -49,6 +50,14 @@ def notes_on(change: Change, notes: Sequence[Note], history: History) -> list[Sh
 def note_states(codebase: Codebase, notes: Sequence[Note], history: History) -> list[ShownNote]:
     """Every one of `notes`, judged on the whole tree."""
     return _judged(codebase, notes, _subjects(codebase, notes), history)
+
+
+def placing(codebase: Codebase, data: bytes | None, note: Note) -> list[Edit]:
+    """The edits that add a note. Repeating the words of one dangling note moves it."""
+    added = note_edits(data, [note])
+    same = [other for other in read_notes(data).notes if added and other.text == note.text]
+    dangling = [Edit(NOTES, other.line, 1, ()) for other in set(same) - _subjects(codebase, same).keys()]
+    return added + dangling if len(dangling) == 1 else added
 
 
 def notes_about(

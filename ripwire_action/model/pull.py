@@ -1,4 +1,4 @@
-"""A pull request as GitHub shows it at one moment. Paths are relative to the repository."""
+"""An open pull request as GitHub shows it at one moment. Paths are relative to the repository."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -34,7 +34,7 @@ class Thread:
     # None once outdated, and for a comment on the whole file.
     line: int | None
     start_line: int | None = None
-    # On the first comment's commit.
+    # On the first comment's commit. None for a comment on the whole file.
     original_line: int | None = None
     on_deleted_line: bool = False
     outdated: bool = False
@@ -64,7 +64,6 @@ class Snapshot:
     repository_url: str
     head_repository_url: str | None
     author: Person | None
-    open: bool
     draft: bool
     base_branch: str
     base_tip: str

@@ -1,6 +1,5 @@
 """Finds a place in the diff for each edit to one file, or says where a slot would make one."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -51,6 +50,7 @@ class Layout:
         self._data = data
         self._lines = split_lines(data)
         self._in_diff = {line for hunk in hunks(file) for line in hunk.lines if line <= len(self._lines)}
+        self._below_deleted = {line for hunk in hunks(file) for line in hunk.deleted.values()}
         self._slots = set(slots)
         self._new_slots: set[Edit] = set()
         # Every slot goes, whether or not anything takes its place.
@@ -66,12 +66,20 @@ class Layout:
     def suggestions(self) -> list[Suggestion]:
         """One for each run of lines: GitHub commits only one suggestion on a line."""
         found = []
-        for _, group in itertools.groupby(enumerate(sorted(self._touched)), lambda pair: pair[1] - pair[0]):
-            run = [line for _, line in group]
+        for run in self._runs():
             lines = tuple(text for line in run for text in self._result(line))
             requests = {request for line in run for request in self._touched[line].requests}
             found.append(Suggestion(run[0], run[-1], lines, tuple(sorted(requests))))
         return found
+
+    def _runs(self) -> list[list[int]]:
+        runs: list[list[int]] = []
+        for line in sorted(self._touched):
+            # GitHub posts a suggestion whose range holds a deleted line, and then nobody can commit it.
+            if line - 1 not in self._touched or line in self._below_deleted:
+                runs.append([])
+            runs[-1].append(line)
+        return runs
 
     def _result(self, line: int) -> list[str]:
         touched = self._touched[line]

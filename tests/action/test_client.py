@@ -7,7 +7,7 @@ import requests
 import responses
 
 from ripwire_action.github.client import Client
-from ripwire_action.github.errors import Forbidden, Refused, Unavailable
+from ripwire_action.github.errors import DiffTooLarge, Forbidden, Refused, Unavailable
 
 API = "https://github.invalid"
 THING = f"{API}:443/repos/acme/shop/thing"
@@ -136,3 +136,18 @@ def test_the_token_follows_no_link_to_another_server(client, server):
     server.get(THING, json=[2])
     assert list(client.get_all("list it", "thing")) == [1, 2]
     assert server.calls[1].request.url == f"{THING}?page=2&per_page=100"
+
+
+def test_an_error_that_is_one_string_is_not_spelled_out(client, server):
+    server.post(THING, status=422, json={"message": "Validation Failed", "errors": "Too many statuses"})
+    with pytest.raises(Refused, match="Validation Failed; Too many statuses"):
+        client.send("write it", "POST", "thing", {})
+
+
+@pytest.mark.parametrize("status", [422, 500])
+def test_a_diff_that_github_gave_up_on_is_not_asked_for_again(client, server, status):
+    said = "Server Error: Sorry, this diff is taking too long to generate."
+    read = server.get(THING, status=status, json={"message": said})
+    with pytest.raises(DiffTooLarge):
+        client.get("read it", "thing")
+    assert read.call_count == 1

@@ -84,10 +84,16 @@ def test_a_push_moves_threads_and_outdates_those_whose_line_it_changes(pull):
     ],
 )
 def test_a_suggestion_replaces_exactly_its_lines_and_only_once(pull, body, lines):
-    pull.review("COMMENTED", threads=[(Anchor("a.txt", 5, 4), body)])
+    pull.review("COMMENTED", threads=[(Anchor("a.txt", 6, 5), body)])
     pull.apply(*pull.threads)
-    assert pull.read("a.txt").decode() == text(at4="", at5=lines, at25="twenty-five\n")
+    assert pull.read("a.txt").decode() == text(at5=lines, at6="", at25="twenty-five\n")
     with pytest.raises(Rejected):
+        pull.apply(*pull.threads)
+
+
+def test_a_suggestion_across_a_deleted_line_is_posted_and_cannot_be_applied(pull):
+    pull.review("COMMENTED", threads=[(Anchor("a.txt", 5, 4), "```suggestion\na\n```")])
+    with pytest.raises(Rejected, match="deleted lines"):
         pull.apply(*pull.threads)
 
 

@@ -189,3 +189,23 @@ def test_a_command_past_the_first_page_of_its_thread_is_answered(hub):
     pull.push(cart(23) | {"README": "More."})
     pull.run()
     assert (len(answers(pull)), len(pull.suggestions)) == (1, 1)
+
+
+@pytest.mark.parametrize("how", ["rate-limit", "too-quickly"])
+@pytest.mark.parametrize("request_name", ["create_review", "create_reply"])
+def test_a_comment_that_a_rate_limit_turned_away_is_sent_again_after_the_wait(hub, request_name, how):
+    pull = acked(hub)
+    hub.fail(request_name, how)
+    assert pull.run().waits
+    [answer] = answers(pull)
+    assert "Commit suggestion" in answer and len(pull.suggestions) == 1
+
+
+def test_a_change_too_large_for_github_to_compare_gets_its_merge_base_from_git(hub):
+    pull = grown(hub)
+    base = pull.merge_base
+    pull.push({"README": "More."})
+    hub.commit(cart(30))
+    hub.fail(lambda request: request.name in ("compare", "list_files"), "huge-diff", times=ALWAYS)
+    run = pull.run()
+    assert (run.code, run.report["base"], pull.status.state) == (0, base, "failure")

@@ -1,3 +1,5 @@
+import pytest
+
 from ripwire_action.memory.notes import read_notes
 from ripwire_action.model.memory import NOTES, SLOT
 from ripwire_action.model.report import POLICY
@@ -209,3 +211,24 @@ def test_a_failure_to_read_the_repository_is_not_taken_for_a_wrong_target(hub):
     hub.faults.clear()
     play(pull)
     assert len(pull.suggestions) == 1
+
+
+@pytest.mark.parametrize(("line", "target"), [(None, "tax.py"), (1, "rate")])
+def test_a_comment_on_the_whole_file_is_not_taken_for_one_on_its_first_line(hub, line, target):
+    hub.commit(shop())
+    pull = hub.open({"tax.py": "def rate():\n    return 19\n"})
+    pull.comment_on("tax.py", line, f"/ripwire note {TEXT}")
+    play(pull)
+    assert f"a note on `{target}`." in answers(pull)[0]
+
+
+def test_a_lone_maintainer_records_a_note_with_one_click_and_no_review(hub):
+    pull = changing(hub, {POLICY: "approvals: 0\n"}, author="maintainer")
+    pull.comment_on("shop/cart.py", IN_TOTAL, f"/ripwire note {TEXT}", by="maintainer")
+    play(pull)
+    click(pull)
+    assert (notes(pull), pull.status.state) == ([(TOTAL, TEXT)], "success")
+    pull.merge()
+    later = hub.open(shop(total=4), author="maintainer")
+    play(later)
+    assert f"> {TEXT}" in later.threads[0].body

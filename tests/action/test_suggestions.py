@@ -241,3 +241,13 @@ def test_prune_on_a_fork_names_the_lines_and_a_tight_ledger_has_nothing_to_prune
     pull.comment("/ripwire prune")
     play(pull)
     assert "Pruned" in answers(pull)[0] and "Nothing to prune" in answers(pull)[1]
+
+
+def test_no_suggestion_spans_a_line_that_the_pull_request_deleted(hub):
+    first, _, last = other_rows(3).splitlines(keepends=True)
+    hub.commit({LEDGER: other_rows(3)})
+    pull = hub.open({LEDGER: first + last})
+    pull.comment("/ripwire prune")
+    play(pull)
+    click(pull)
+    assert rows(pull) == []

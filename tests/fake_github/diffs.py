@@ -45,8 +45,21 @@ def parse_diff(output):
 
 
 def is_on_diff(files, anchor):
-    hunks = files[anchor.path].hunks(anchor.side) if anchor.path in files else ()
-    return any(anchor.lines[0] in hunk and anchor.line in hunk for hunk in hunks)
+    if anchor.path not in files:
+        return False
+    hunks = files[anchor.path].hunks(anchor.side)
+    return anchor.whole_file or any(anchor.lines[0] in hunk and anchor.line in hunk for hunk in hunks)
+
+
+def spans_deleted_line(file, anchor):
+    line = 0
+    for text in file.patch.split("\n"):
+        if header := HUNK.match(text):
+            line = int(header[3])
+        elif text.startswith("-") and line in anchor.lines[1:]:
+            return True
+        line += text.startswith(("+", " "))
+    return False
 
 
 def check_anchor(files, anchor):

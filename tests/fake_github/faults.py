@@ -25,8 +25,9 @@ class Request:
 class Fault:
     """`request` is a request's name, a test of a request, or how many API requests to let by first.
 
-    `how` is an HTTP status, "rate-limit", "drop" (the connection), "timeout" (no reply until the client
-    hangs up), "kill" (nothing more is heard of the run), or something to do before carrying on.
+    `how` is an HTTP status, "rate-limit", "too-quickly", "huge-diff", "drop" (the connection), "timeout"
+    (no reply until the client hangs up), "kill" (nothing more is heard of the run), or something to do
+    before carrying on.
     """
 
     request: object
@@ -50,4 +51,8 @@ def failure(how):
     """The status, body and headers of a failed request."""
     if how == "rate-limit":
         return 403, {"message": "You have exceeded a secondary rate limit."}, {"Retry-After": "1"}
+    if how == "too-quickly":
+        return 422, {"message": "Validation Failed", "errors": [{"message": "was submitted too quickly"}]}, {}
+    if how == "huge-diff":
+        return 422, {"message": "Server Error: Sorry, this diff is taking too long to generate."}, {}
     return how, {"message": FORBIDDEN if how == 403 else "Server Error"}, {}

@@ -199,6 +199,7 @@ class Root:
             "record": thread,
             "id": thread.id,
             "path": thread.path,
+            "subjectType": "FILE" if thread.original.whole_file else "LINE",
             "line": thread.line,
             # For a thread on one line, GitHub repeats that line here.
             "startLine": thread.anchor and thread.anchor.lines[0],

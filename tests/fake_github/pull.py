@@ -82,7 +82,7 @@ class Pull:
         by = by or self.author
         if self.state != "OPEN" or not (self.hub.can_write(by) or (self.fork and by == self.author)):
             raise Rejected(403, f"{by} cannot apply suggestions here")
-        files = applied(self.read, threads, crlf)
+        files = applied(self, threads, crlf)
         for thread in threads:
             thread.resolved_by = by
         return self._set_head(self.hub.new_commit(self.head, files, "Apply suggestions", by), by)
@@ -117,7 +117,8 @@ class Pull:
         return comment
 
     def comment_on(self, path, line, body, by="author"):
-        self.review("COMMENTED", by, threads=[(Anchor(path, line), body)])
+        """With no line, on the whole file."""
+        self.review("COMMENTED", by, threads=[(Anchor(path, line or 1, whole_file=line is None), body)])
         return self.threads[-1]
 
     def reply(self, thread, body, by="author"):

@@ -71,6 +71,8 @@ class Anchor:
     line: int
     start_line: int | None = None
     side: str = "RIGHT"
+    # GitHub then gives the line as 1.
+    whole_file: bool = False
 
     @property
     def lines(self):

@@ -2,6 +2,7 @@
 
 import re
 
+from tests.fake_github.diffs import spans_deleted_line
 from tests.fake_github.state import Rejected
 
 BLOCK = re.compile(r"^(`{3,})suggestion[ \t]*\n(.*?)(?:^ {0,3}\1`*[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
@@ -15,12 +16,12 @@ def suggested(thread):
     return None
 
 
-def applied(read, threads, crlf):
+def applied(pull, threads, crlf):
     """The new bytes of each file. With `crlf`, the new lines end so whatever the file's other lines do."""
-    _check(threads)
+    _check(threads, pull.files)
     files = {}
     for thread in sorted(threads, key=lambda thread: -thread.line):
-        before = files.get(thread.path, read(thread.path))
+        before = files.get(thread.path, pull.read(thread.path))
         lines = re.findall(rb"[^\n]*\n|[^\n]+", before)
         span = slice(thread.anchor.lines[0] - 1, thread.line)
         ending = b"\r\n" if crlf or lines[0].endswith(b"\r\n") else b"\n"
@@ -32,11 +33,13 @@ def applied(read, threads, crlf):
     return files
 
 
-def _check(threads):
+def _check(threads, files):
     if not threads or any(suggested(thread) is None for thread in threads):
         raise Rejected(422, "There is no suggestion to apply")
     if any(thread.outdated or thread.resolved or thread.original.side == "LEFT" for thread in threads):
         raise Rejected(422, "Suggestions that are outdated, resolved or on deleted lines cannot be applied")
+    if any(spans_deleted_line(files[thread.path], thread.anchor) for thread in threads):
+        raise Rejected(422, "Applying suggestions on deleted lines is not supported")
     lines = [(thread.path, line) for thread in threads for line in thread.anchor.lines]
     if len(lines) != len(set(lines)):
         raise Rejected(422, "Only one suggestion per line can be applied in a batch")

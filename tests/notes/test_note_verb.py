@@ -123,7 +123,9 @@ def test_a_target_that_names_no_one_thing_is_refused_with_help(codebase, typed, 
 
 def test_only_files_that_hold_the_name_as_a_word_are_parsed(codebase, monkeypatch):
     parsed, parse = [], codebase_module.parse
-    monkeypatch.setattr(codebase_module, "parse", lambda path, data: parsed.append(path) or parse(path, data))
+    monkeypatch.setattr(
+        codebase_module, "parse", lambda path, *rest: parsed.append(path) or parse(path, *rest)
+    )
     resolve_target(codebase, "total")
     assert parsed == ["shop/cart.py"]
 

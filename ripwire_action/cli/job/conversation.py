@@ -6,7 +6,7 @@ from dataclasses import replace
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.copies import plan_removals
 from ripwire_action.gate.assessment import Assessment
-from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
+from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Throttled, Unavailable
 from ripwire_action.github.snapshot import Reader
 from ripwire_action.github.writes import carry_out
 from ripwire_action.model.pull import Snapshot
@@ -103,6 +103,6 @@ class Conversation:
 
 
 def _deserves_another_try(write: Write, failures: Sequence[GitHubError | None]) -> bool:
-    """It was read back and is not there. But GitHub can land a new comment late, so none is sent twice."""
+    """It was read back and is not there. But a new comment that got no reply can still land."""
     makes_comment = isinstance(write, PostComment | PostReview)
-    return not makes_comment and len(failures) == 1 and isinstance(failures[0], Unavailable)
+    return len(failures) == 1 and isinstance(failures[0], Throttled if makes_comment else Unavailable)

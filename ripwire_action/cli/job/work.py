@@ -9,7 +9,7 @@ from ripwire_action.cli.job.outputs import write_outputs, write_summary
 from ripwire_action.cli.job.runner import Runner
 from ripwire_action.cli.job.status import StatusKeeper
 from ripwire_action.cli.job.update import Outcome, Update
-from ripwire_action.git.remote import Remote
+from ripwire_action.git.remote import Remote, remote_merge_base
 from ripwire_action.github.client import Client
 from ripwire_action.github.people import People
 from ripwire_action.github.snapshot import Reader
@@ -29,7 +29,7 @@ class Job:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         client = Client(runner.api_url, runner.token, runner.repository)
-        self._reader = Reader(client, People(client, log.warning), has_command)
+        self._reader = Reader(client, People(client, log.warning), has_command, self._merge_base_by_git)
         self._statuses = Statuses(client)
         self._keeper = StatusKeeper(self._statuses, runner)
 
@@ -47,6 +47,9 @@ class Job:
         if head := self._head(task):
             self._keeper.fail(head, why)
         write_summary(self._runner, f"## ripwire could not run\n\n{plain(why)}\n")
+
+    def _merge_base_by_git(self, base: str, head: str) -> str:
+        return remote_merge_base(self._runner.repository_url, self._runner.token, base, head)
 
     def _work(self, task: Task, judge: Judge) -> list[Outcome]:
         if isinstance(task, MergeGroup):

@@ -3,19 +3,19 @@
 import contextlib
 import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ripwire_action.memory.notes import format_note, new_note, note_edits, read_notes
+from ripwire_action.memory.notes import new_note, read_notes
+from ripwire_action.memory.recall import placing
 from ripwire_action.memory.screening import screen
 from ripwire_action.memory.targets import BadTarget, resolve_target, target_at
 from ripwire_action.model.errors import CannotRun
-from ripwire_action.model.memory import NOTES, Edit, Note
+from ripwire_action.model.memory import NOTES
 from ripwire_action.model.pull import Thread
 from ripwire_action.review.answers.ack import thread_finding
 from ripwire_action.review.answers.exchanges import Exchange
-from ripwire_action.review.answers.request import Facts, Refusal, Request
+from ripwire_action.review.answers.request import Facts, Refusal, Request, in_place
 from ripwire_action.review.suggestions import content
 from ripwire_action.symbols.codebase import Codebase
 
@@ -33,15 +33,14 @@ def requests(exchange: Exchange, facts: Facts) -> list[Request]:
     except CannotRun as error:
         raise Refusal("told", str(error)) from error
     data = content(facts.change.head.tree, NOTES)
-    present = read_notes(data).notes
-    if any((other.target, other.text) == (note.target, note.text) for other in present):
+    if any((other.target, other.text) == (note.target, note.text) for other in read_notes(data).notes):
         return [Request("note", "committed", terms)]
     try:
         resolve_target(facts.change.head, note.target)
     except BadTarget:
         return [Request("note", "gone", terms)]
-    edits = _move(note, present, facts) or note_edits(data, [note])
-    return [Request("note", "standing", terms, tuple(edits), subject=f"{note.target}\t{note.text}")]
+    edits = in_place(placing(facts.change.head, data, note))
+    return [Request("note", "standing", terms, edits, subject=f"{note.target}\t{note.text}")]
 
 
 def _agree(exchange: Exchange, facts: Facts) -> dict[str, Any]:
@@ -84,7 +83,7 @@ def _target_of_thread(exchange: Exchange, facts: Facts) -> str:
     path = posixpath.relpath(f"/{thread.path}", f"/{facts.report.root}")
     if path not in head.tree.paths():
         raise Refusal("no-file")
-    if not (thread.outdated or thread.on_deleted_line):
+    if thread.original_line is None or not (thread.outdated or thread.on_deleted_line):
         return target_at(head, path, thread.line)
     # After a force-push the earlier commit may be gone too.
     with contextlib.suppress(CannotRun):
@@ -102,12 +101,3 @@ def _earlier_target(thread: Thread, path: str, facts: Facts) -> str:
     if commit is None:
         raise Refusal("line-gone")
     return target_at(Codebase(change.history.tree(commit), change.head.roles), path, thread.original_line)
-
-
-def _move(note: Note, present: Sequence[Note], facts: Facts) -> list[Edit]:
-    """A note that the change leaves dangling is replaced where it stands, so one click moves it."""
-    dangling = {
-        (shown.note.target, shown.note.text) for shown in facts.report.notes if shown.state == "dangling"
-    }
-    old = [other for other in present if other.text == note.text and (other.target, other.text) in dangling]
-    return [Edit(NOTES, old[0].line, 1, (format_note(note),))] if len(old) == 1 else []

@@ -1,6 +1,6 @@
 """A request is one thing that a command asks to have committed: a row, a note, or a pruning."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from typing import Any, Literal, TypeVar
 
@@ -72,3 +72,11 @@ def fitting(items: Iterable[T], edits_of: Callable[[T], tuple[Edit, ...]]) -> li
             break
         taken.append(item)
     return taken
+
+
+def in_place(edits: Sequence[Edit]) -> tuple[Edit, ...]:
+    """A line that would move stays put: as two suggestions, one click could drop it and add nothing."""
+    lines = tuple(line for edit in edits for line in edit.lines)
+    removed = [edit.line + offset for edit in edits for offset in range(edit.removes)]
+    replacing = tuple(Edit(edits[0].path, line, 1, lines if line == removed[0] else ()) for line in removed)
+    return replacing or tuple(edits)
