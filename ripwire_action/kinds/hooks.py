@@ -33,6 +33,7 @@ _BY_FAMILY = {
     # A macro that defines a body, such as `TEST(suite, name) {`, registers it.
     "c": r"[A-Z][A-Z\d_]+|_start",
 }
+_MOST_MARKS = 200
 _MARKS = ("decorator", "attribute", "annotation")
 # These change how a function is compiled or called, and hand it to nobody.
 _INERT = (
@@ -112,7 +113,10 @@ def marks(node: Node) -> Iterator[Node]:
         inside = child.children if child.type == "modifiers" else [child]
         yield from (each for each in inside if _is_mark(each))
     before = node.prev_named_sibling
-    while before and (_is_mark(before) or before.type in COMMENTS):
+    # Each step back walks all the siblings before it.
+    for _ in range(_MOST_MARKS):
+        if not before or not (_is_mark(before) or before.type in COMMENTS):
+            return
         yield before
         before = before.prev_named_sibling
 

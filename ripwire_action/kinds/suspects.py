@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from ripwire_action.kinds.hooks import is_hook, may_override, prefixes
 from ripwire_action.model.findings import Cause, Measure
@@ -97,14 +98,20 @@ class Suspects:
     def _may_be_a_function(self, name: Name) -> bool:
         return not name.word[:1].isdigit() and any(
             any(not each.is_prose for each in references(file, name.word))
-            and not self._is_variable(file, name)
+            and name.word not in self._variables[file]
             for file in self._losers[name]
         )
 
-    def _is_variable(self, file: SourceFile, name: Name) -> bool:
-        lines = (line for line in self._deleted[file].values() if name.word in line)
-        targets = (match[1] for line in lines if (match := re.match(_ASSIGNMENT, line)))
-        return any(name.word in spaced(target).split() for target in targets)
+    @cached_property
+    def _variables(self) -> dict[SourceFile, set[bytes]]:
+        """The words that each file's deleted lines assign to."""
+        matches = {
+            file: map(re.compile(_ASSIGNMENT).match, lines.values()) for file, lines in self._deleted.items()
+        }
+        return {
+            file: {word for match in found if match for word in spaced(match[1]).split()}
+            for file, found in matches.items()
+        }
 
     def _untouched(self) -> Iterator[_Suspect]:
         head = self._change.head
@@ -134,7 +141,7 @@ class Suspects:
             return
         for file in self._losers.get(Name.of(before), ()):
             if surely_reaches(self._change.base, file.path, before) and (
-                file.path == before.path or not self._is_variable(file, Name.of(before))
+                file.path == before.path or Name.of(before).word not in self._variables[file]
             ):
                 lines = {each.line for each in uses(file, before) if not each.is_prose}
                 for line in sorted(lines & self._deleted[file].keys(), reverse=True):

@@ -27,7 +27,8 @@ def _body(function: Node) -> Node | None:
     """The `...` under `@overload` is no body."""
     body = function.child_by_field_name("body")
     if body and body.descendant_count <= _STUB_NODES and (parent := function.parent):
-        decorators = (text(each) for each in parent.children if each.type == "decorator")
+        around = parent.children if parent.type == "decorated_definition" else ()
+        decorators = (text(each) for each in around if each.type == "decorator")
         if any(decorator.endswith("overload") for decorator in decorators):
             return None
     return body

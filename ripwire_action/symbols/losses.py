@@ -87,19 +87,21 @@ class _Version:
         return *(count(opener) - count(closer) for opener, closer in pairs), count(b'"') % 2
 
     def has_error_after(self, line: int) -> bool:
-        return any(error.stop > line for error in self.errors)
+        return self._has_error_in(line, sys.maxsize)
 
     def touches(self, symbol: Symbol | None) -> bool:
-        return symbol is not None and any(
-            error.start <= symbol.end_line and error.stop > symbol.line for error in self.errors
-        )
+        return symbol is not None and self._has_error_in(symbol.line, symbol.end_line + 1)
+
+    def _has_error_in(self, start: int, stop: int) -> bool:
+        earlier = bisect_right(self.errors, stop - 1, key=lambda error: error.start)
+        return earlier > 0 and self.errors[earlier - 1].stop > start
 
     def cuts_short(self, symbol: Symbol, earlier: Symbol) -> bool:
         """Whether an error ended the function early, and left its last lines in no function."""
         if not self.errors:
             return False
         gap = range(symbol.end_line + 1, self._openings[bisect_right(self._openings, symbol.end_line)])
-        if not any(error.start < gap.stop and error.stop > symbol.line for error in self.errors):
+        if not self._has_error_in(symbol.line, gap.stop):
             return False
         strays = ("".join(self.lines[e.start - 1 : e.start]) for e in self.errors if e.start in gap)
         dropped = _statements(earlier.source.decode()) - _statements(symbol.source.decode())

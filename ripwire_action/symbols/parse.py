@@ -21,6 +21,9 @@ from ripwire_action.symbols.walker import Function
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# Searching a file for each of its functions takes quadratic time.
+MAX_FUNCTIONS = 10_000
+
 
 class SourceFile:
     def __init__(self, path: str, language: Language, data: bytes, like: SourceFile | None) -> None:
@@ -33,6 +36,8 @@ class SourceFile:
         self.root = self._syntax.tree.root_node
         known = like._definitions if like else {}
         self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root, known)
+        if sum(each.form == "function" for each in self._definitions) > MAX_FUNCTIONS:
+            raise Unreadable(f"it has more than {MAX_FUNCTIONS:,} functions")
         # In source order, an owner before its members.
         self.symbols: Sequence[Symbol] = tuple(self._definitions)
         self._metrics: dict[Symbol, Metrics] = {}

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import Tree
@@ -12,6 +12,8 @@ from ripwire_action.model.symbols import Role
 
 ATTRIBUTES = ".gitattributes"
 CONFIG = ".ripwire_config"
+# In one pattern. The time to match grows exponentially with them.
+MAX_STARS = 8
 
 # In order of precedence. `vendor` and its like count only at the root: deeper, they often name a feature.
 _PATHS: dict[Role, str] = {
@@ -58,6 +60,8 @@ class _Attribute:
     def _regex(self) -> re.Pattern[str] | None:
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+        if self.pattern.count("*") > MAX_STARS:
+            return None
         try:
             regex, _ = GitIgnoreSpecPattern.pattern_to_regex(self.pattern)
             return re.compile(regex) if regex else None
@@ -164,6 +168,8 @@ def _covers(entry: str, path: str) -> bool:
     return path.startswith(entry) if entry.endswith("/") else path == entry
 
 
+# It is asked once for each finding in a file.
+@lru_cache(maxsize=4)
 def _looks_generated(data: bytes) -> bool:
     header = _LEADING_COMMENTS.match(data[:_HEADER_BYTES])
     if header and _GENERATED.search(header[0]):
