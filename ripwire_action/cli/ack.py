@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
             )
         rows = [row_for(findings[id], args.reason) for id in ids if findings[id].state != "accepted"]
         edits = workspace.edit(LEDGER, lambda data: ack_edits(data, rows), assessment.policy.root)
+    if not edits and any(findings[id].state == "gating" for id in ids):
+        raise CannotRun("The base has revoked or lowered this branch's row. Merge the base, then ack again.")
     for line in (line for edit in edits for line in edit.lines if line != HEADER):
         print(terminal(line))
     print(f"Commit {LEDGER}. It counts once a reviewer approves." if edits else f"{LEDGER} already has this.")

@@ -2,8 +2,8 @@
 
 import time
 
+from ripwire_action.gate.approval import Commits
 from ripwire_action.gate.assessment import Assessment, Request
-from ripwire_action.gate.policy_change import Commits
 from ripwire_action.git.repository import Repository
 from ripwire_action.model.authority import Authority
 

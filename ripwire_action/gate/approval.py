@@ -12,6 +12,13 @@ from ripwire_action.model.repository import Revisions
 
 
 @record
+class Commits:
+    base_tip: str
+    merge_base: str
+    head: str
+
+
+@record
 class Approval:
     approved: bool
     approvers: tuple[str, ...] = ()
@@ -21,7 +28,8 @@ class Approval:
 class Approvals:
     """`policy` is the base's, whatever the change proposes: it cannot choose its own judges."""
 
-    def __init__(self, authority: Authority, policy: Policy, revisions: Revisions) -> None:
+    def __init__(self, authority: Authority, policy: Policy, revisions: Revisions, commits: Commits) -> None:
+        self._commits = commits
         self._authority = authority
         self._revisions = revisions
         self.needed = policy.approvals
@@ -36,7 +44,7 @@ class Approvals:
         """`stood_in` tells whether a commit held the same thing."""
         if self.already_reviewed:
             return Approval(True)
-        approvers = tuple(login for login, commit in self._approvals.items() if stood_in(commit))
+        approvers = tuple(login for login, sha in self._approvals.items() if self._proposed(sha, stood_in))
         if len(approvers) >= max(self.needed, 1):
             return Approval(True, approvers)
         self_accepted = self.needed == 0 and _may_accept(self._authority.author)
@@ -56,15 +64,20 @@ class Approvals:
             review.reviewer.login: review.commit
             for review in latest.values()
             if review.state == "APPROVED" and _may_accept(review.reviewer)
-            if review.commit and self._can_read(review.commit)
+            if review.commit
         }
 
-    def _can_read(self, commit: str) -> bool:
+    def _proposed(self, commit: str, stood_in: Callable[[str], bool]) -> bool:
+        """What a commit only inherited was not in its diff, and the base may have revoked it since."""
+        if commit == self._commits.head:
+            return True
         try:
             self._revisions.fetch([commit])
+            return stood_in(commit) and not stood_in(
+                self._revisions.merge_base(self._commits.base_tip, commit)
+            )
         except CannotRun:
             return False
-        return True
 
 
 def _may_accept(person: Person | None) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from ripwire_action.gate import lines
+from ripwire_action.gate.approval import Commits
 from ripwire_action.gate.grading import Measurement
 from ripwire_action.gate.policy import Policy
-from ripwire_action.gate.policy_change import Commits, settle_policy, settle_roles
+from ripwire_action.gate.policy_change import settle_policy, settle_roles
 from ripwire_action.gate.proposals import row_proposals
 from ripwire_action.gate.pruning import all_standings, changed_standings, prunings
 from ripwire_action.gate.ratchet import ratchet
@@ -54,17 +55,16 @@ class Assessment:
         self.policy: Policy = self._settled.policy
         self._approvals = self._settled.approvals
         root = self.policy.root
-        self._trees = [
-            revisions.tree(sha, root) for sha in (commits.base_tip, commits.merge_base, commits.head)
-        ]
-        self._history = revisions.history(commits.base_tip, root)
+        shas = commits.base_tip, commits.merge_base, commits.head
+        roots = [self._settled.root_in(revisions, sha) for sha in shas[:2]]
+        self._trees = list(map(revisions.tree, shas, (*roots, root)))
+        self._tip_history, self._base_history = map(revisions.history, shas, roots)
         self._roles, self._role_proposals = settle_roles(revisions, commits, root, self._approvals)
 
     @cached_property
     def change(self) -> Change:
         base, head = (Codebase(tree, self._roles) for tree in self._trees[1:])
-        history = self._revisions.history(self._commits.merge_base, self.policy.root)
-        return compare(base, head, history, self._request.time, self.policy.excludes)
+        return compare(base, head, self._base_history, self._request.time, self.policy.excludes)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -79,14 +79,14 @@ class Assessment:
     @cached_property
     def standings(self) -> list[Standing]:
         """Of every row in the head's ledger."""
-        return all_standings(self._ledgers.head, self._moves, self._bar, self.findings)
+        return all_standings(self._ledgers, self._moves, self._bar, self.findings)
 
     @cached_property
     def report(self) -> Report:
         ledger, notes = self._versions(LEDGER), self._versions(NOTES)
         prune_all = self._request.prune_all
         standings = self.standings if prune_all else changed_standings(self._ledgers, self._moves, self._bar)
-        rows = row_proposals(self._rows, self.findings, self._moves, self._history, self._bar)
+        rows = row_proposals(self._rows, self.findings, self._moves, self._tip_history, self._bar)
         return Report(
             base=self._commits.merge_base,
             head=self._request.head,
@@ -95,7 +95,7 @@ class Assessment:
             findings=tuple(self.findings),
             proposals=(*self._settled.proposals, *self._role_proposals, *rows),
             improvements=tuple(self._measurement.improvements(self.policy)),
-            notes=tuple(notes_on(self.change, read_notes(notes.base_tip).notes, self._history)),
+            notes=tuple(notes_on(self.change, read_notes(notes.base_tip).notes, self._tip_history)),
             prunings=tuple(prunings(standings, self._ledgers.head)),
             skipped=tuple(map(self._reviewed, self.change.skipped)),
             problems=(

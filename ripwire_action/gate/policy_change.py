@@ -1,12 +1,13 @@
 """Which policy and roles are in force, and what a change proposes instead."""
 
 import posixpath
-from collections.abc import Iterator
+import re
+from functools import lru_cache
 
-from ripwire_action.gate.approval import Approval, Approvals
-from ripwire_action.gate.policy import Policy, Setting
+from ripwire_action.gate.approval import Approval, Approvals, Commits
+from ripwire_action.gate.policy import Policy
 from ripwire_action.gate.policy_file import PolicyError, read_policy
-from ripwire_action.kinds import KINDS
+from ripwire_action.gate.policy_words import differences, sentence
 from ripwire_action.model.authority import Authority
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.memory import Problem
@@ -14,13 +15,6 @@ from ripwire_action.model.record import record
 from ripwire_action.model.report import POLICY, Proposal
 from ripwire_action.model.repository import Revisions
 from ripwire_action.symbols.roles import ATTRIBUTES, CONFIG, Roles, read_roles
-
-
-@record
-class Commits:
-    base_tip: str
-    merge_base: str
-    head: str
 
 
 @record
@@ -32,23 +26,29 @@ class PolicyInForce:
     # The base's and the proposed one, if they differ.
     to_try: tuple[Policy, Policy] | None = None
 
+    # Set if the change moves the root, and that is approved.
+    old_root: str | None = None
+
+    def root_in(self, revisions: Revisions, sha: str) -> str:
+        """Where a commit has the code. One from before the root was moved has it at the old root."""
+        root = self.policy.root
+        return self.old_root if self.old_root and not revisions.tree(sha, root).paths() else root
+
 
 def proposal(path: str, line: int, allows: str, approval: Approval) -> Proposal:
     return Proposal(path, line, allows, approval.approved, approval.approvers, approval.self_accepted)
 
 
 def settle_policy(revisions: Revisions, commits: Commits, authority: Authority) -> PolicyInForce:
-    def data_at(sha: str) -> bytes | None:
-        return revisions.tree(sha).read(POLICY)
-
-    data = {sha: data_at(sha) for sha in {commits.base_tip, commits.merge_base, commits.head}}
-    policies = {each: _read(each) for each in set(data.values())}
-    tip, before, after = (policies[data[sha]] for sha in (commits.base_tip, commits.merge_base, commits.head))
-    edited = data[commits.head] != data[commits.merge_base] and after != before
+    shas = commits.base_tip, commits.merge_base, commits.head
+    tip, before, after = (_policy_at(revisions, sha) for sha in shas)
+    files = [revisions.tree(sha).read(POLICY) for sha in shas[1:]]
+    # Two errors never compare equal, so the same file with an error on both sides is told by its bytes.
+    edited = after != before and (files[0] != files[1] or type(after) is not type(before))
     if isinstance(tip, PolicyError) and not (edited and isinstance(after, Policy)):
         raise CannotRun(f"The base's policy is invalid: {tip} Mend it in a pull request of its own.")
     in_force = _or_default(tip)
-    approvals = Approvals(authority, in_force, revisions)
+    approvals = Approvals(authority, in_force, revisions, commits)
     if not edited or after == tip:
         return PolicyInForce(in_force, approvals)
     if isinstance(after, PolicyError):
@@ -56,13 +56,14 @@ def settle_policy(revisions: Revisions, commits: Commits, authority: Authority) 
             in_force, approvals, problems=(Problem(POLICY, after.line, after.why, added=True),)
         )
     proposed = in_force.with_change(_or_default(before), after) if isinstance(tip, Policy) else after
-    approval = approvals.of(lambda sha: _read(data_at(sha)) == after)
+    approval = approvals.of(lambda sha: _policy_at(revisions, sha) == after)
     policy = proposed if approval.approved else in_force
+    old_root = in_force.root if policy.root != in_force.root else None
     if approvals.already_reviewed:
-        return PolicyInForce(policy, approvals)
-    allows = _sentence(list(_differences(in_force, proposed)) or ["no change to what gates"])
+        return PolicyInForce(policy, approvals, old_root=old_root)
+    allows = sentence(list(differences(in_force, proposed)) or ["no change to what gates"])
     return PolicyInForce(
-        policy, approvals, (proposal(POLICY, 1, allows, approval),), (), (in_force, proposed)
+        policy, approvals, (proposal(POLICY, 1, allows, approval),), (), (in_force, proposed), old_root
     )
 
 
@@ -90,11 +91,23 @@ def settle_roles(
     approval = approvals.of(lambda sha: roles_at(sha).rules == after.rules)
     changes = [f"`{rule}` is added" for rule in after.rules if rule not in before.rules]
     changes += [f"`{rule}` is removed" for rule in before.rules if rule not in after.rules]
-    allows = _sentence(changes or ["the exemptions change their order"])
+    allows = sentence(changes or ["the exemptions change their order"])
     proposals = () if approvals.already_reviewed else (proposal(edited[0], 1, allows, approval),)
-    return after if approval.approved else in_force, proposals
+    # If the base has changed its own since, the head's would bring back what that took away.
+    return after if approval.approved and in_force.rules == before.rules else in_force, proposals
 
 
+def _policy_at(revisions: Revisions, sha: str) -> Policy | PolicyError:
+    data = revisions.tree(sha).read(POLICY)
+    policy = _read(data)
+    # Nothing to analyse would pass every change.
+    if isinstance(policy, Policy) and policy.root != "." and not revisions.tree(sha, policy.root).paths():
+        line = len(re.split(rb"(?im)^ *root\b", data or b"")[0].split(b"\n"))
+        return PolicyError(line, "`root` names a folder that holds no file. Check its spelling")
+    return policy
+
+
+@lru_cache(maxsize=4)
 def _read(data: bytes | None) -> Policy | PolicyError:
     try:
         return read_policy(data)
@@ -104,45 +117,3 @@ def _read(data: bytes | None) -> Policy | PolicyError:
 
 def _or_default(policy: Policy | PolicyError) -> Policy:
     return policy if isinstance(policy, Policy) else Policy()
-
-
-def _sentence(changes: list[str]) -> str:
-    return f"A change of policy: {'; '.join(changes)}."
-
-
-def _differences(old: Policy, new: Policy) -> Iterator[str]:
-    if old.root != new.root:
-        yield f"`{new.root}` is analysed in place of `{old.root}`"
-    if old.approvals != new.approvals:
-        waived = ", so authors may accept their own debt" if new.approvals == 0 else ""
-        yield f"approvals needed go from {old.approvals} to {new.approvals}{waived}"
-    yield from _list_differences(old.trusted_heads, new.trusted_heads, "trusted to merge without gating")
-    yield from _list_differences(old.exclude, new.exclude, "left out of the analysis")
-    yield from _list_differences(old.exempt, new.exempt, "exempt from gating")
-    for kind in KINDS:
-        was, now = old.general_rule(kind), new.general_rule(kind)
-        if was.bar != now.bar:
-            yield f"the bar for {kind} goes from {was.bar} to {now.bar}"
-        if was.mode != now.mode:
-            yield f"{kind} goes from `{was.mode}` to `{now.mode}`"
-    yield from _list_differences(_overrides(old), _overrides(new), "an override")
-
-
-def _list_differences(old: tuple[str, ...], new: tuple[str, ...], what: str) -> Iterator[str]:
-    yield from (f"`{item}` is now {what}" for item in new if item not in old)
-    yield from (f"`{item}` is no longer {what}" for item in old if item not in new)
-    if old != new and set(old) == set(new):
-        yield f"the order of what is {what} changes"
-
-
-def _overrides(policy: Policy) -> tuple[str, ...]:
-    described = []
-    for override in policy.overrides:
-        parts = [f"{kind} {_setting(setting)}" for kind, setting in override.kinds.items()]
-        parts += [] if override.exempt is None else [f"exempt [{', '.join(override.exempt)}]"]
-        described.append(f"{' '.join(override.paths)}: {', '.join(parts)}")
-    return tuple(described)
-
-
-def _setting(setting: Setting) -> str:
-    return " ".join(filter(None, (setting.mode, "" if setting.bar is None else f"bar {setting.bar}")))

@@ -43,6 +43,8 @@ def read_policy(data: bytes | None) -> Policy:
     except yaml.reader.ReaderError as error:
         line = data[: error.position].count(b"\n") + 1
         raise PolicyError(line, "this is not plain UTF-8 text. Save the file as UTF-8") from None
+    except (ValueError, OverflowError):
+        raise PolicyError(1, "a backslash in double quotes names no character. Use single quotes") from None
     except RecursionError:
         raise PolicyError(1, "it is nested too deeply. Flatten it") from None
     return Policy(**_mapping(document, _POLICY)) if document else Policy()

@@ -6,16 +6,18 @@ from dataclasses import replace
 from ripwire_action.gate.policy_change import proposal
 from ripwire_action.gate.rows import Rows
 from ripwire_action.memory.audit import pull_request, revocations
-from ripwire_action.memory.healing import Healer
 from ripwire_action.memory.ledger import row_key
 from ripwire_action.memory.moves import Moves
-from ripwire_action.memory.staleness import Bars, judge
+from ripwire_action.memory.staleness import Bars
+from ripwire_action.memory.survey import Survey
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import LEDGER, Row
 from ripwire_action.model.report import Proposal
 from ripwire_action.model.repository import Commit, History
 from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.change import compare
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.roles import Roles
 
 
 def row_proposals(
@@ -32,9 +34,7 @@ def row_proposals(
         symbol = finding.symbol if finding else homes[row].symbols[0] if row in homes else None
         cautions = list(_fit(row, finding))
         commit = revoked.get(row_key(row))
-        if commit and _still_stood(
-            row, symbol, Codebase(history.tree(commit.sha), moves.change.base.roles), history, bars
-        ):
+        if commit and _still_stood(row, commit, history, moves.change.base.roles, bars):
             cautions.append(_revoked(commit))
         allows = _allows(row, symbol, in_force.get(row_key(row)))
         yield replace(proposal(LEDGER, row.line, allows, approval), row=row, cautions=tuple(cautions))
@@ -56,12 +56,11 @@ def _fit(row: Row, finding: Finding | None) -> Iterator[str]:
         yield f"It is too small to cover its finding, which is {finding.now}."
 
 
-def _still_stood(row: Row, symbol: Symbol | None, then: Codebase, history: History, bars: Bars) -> bool:
+def _still_stood(row: Row, commit: Commit, history: History, roles: Roles, bars: Bars) -> bool:
     """A row that was dropped once its finding had gone was pruned, not revoked."""
-    healer = Healer(then, history)
-    symbols = healer.symbols_of([symbol.path]) if symbol else healer.named_by([row])
-    home = healer.homes([replace(row, cid=None)], symbols, far=False)
-    return any(not judge(row, found, then, bars).stale for found in home.values())
+    then = Codebase(history.tree(commit.sha), roles)
+    [standing] = Survey(Moves(compare(then, then, history, commit.time)), bars).standings([row])
+    return bool(standing.symbols) and not standing.stale
 
 
 def _revoked(commit: Commit) -> str:

@@ -47,14 +47,17 @@ def _undone_copies(rows: Sequence[Row], moves: Moves, bars: Bars) -> Iterator[St
     return (standing for standing in Survey(moves, bars).standings(copies) if standing.stale)
 
 
-def all_standings(ledger: Ledger, moves: Moves, bars: Bars, findings: Sequence[Finding]) -> list[Standing]:
+def all_standings(ledgers: Ledgers, moves: Moves, bars: Bars, findings: Sequence[Finding]) -> list[Standing]:
     """A row that covers one of the change's findings is not stale, though its symbol be removed."""
     covering = {row_key(finding.row): finding for finding in findings if finding.row}
-    standings = Survey(moves, bars).standings(list(ledger.rows.values()))
+    standings = Survey(moves, bars).standings(list(ledgers.head.rows.values()))
     for n, standing in enumerate(standings):
         finding = covering.get(row_key(standing.row))
         if finding and standing.stale in ("target-gone", "finding-gone"):
             standings[n] = Standing(standing.row, (finding.symbol,), finding.now)
+        elif standing.row.kind == "api-surface" and row_key(standing.row) not in ledgers.merge_base.rows:
+            # It may be for a symbol that the branch removes from some other base.
+            standings[n] = replace(standing, stale=None, unjudged=bool(standing.stale))
         elif finding and standing.replacement and standing.replacement.magnitude < finding.now:
             standings[n] = replace(standing, replacement=None)
     return standings

@@ -69,7 +69,11 @@ def tightenings(ledgers: Ledgers, moves: Moves) -> set[Row]:
     dropped = [row for key, row in standing.items() if key not in head]
     lowered = {row: old for row in edited if (old := standing.get(row_key(row))) and _lowers(row, old)}
     free = {row for row, old in lowered.items() if row.cid == old.cid}
-    homes = moves.homes_of([row for row in (edited if dropped else lowered) if row not in free])
+    doubtful = [row for row in (edited if dropped else lowered) if row not in free]
+    homes = moves.homes_of(doubtful)
+    # Some paths cannot be spelled in `p=`.
+    if unplaced := [row for row in doubtful if row.cid and not row.locator and row not in homes]:
+        homes |= moves.at_head.homes(unplaced, moves.at_head.all_symbols, far=False)
     present = {
         row: home.symbols
         for row, home in homes.items()

@@ -24,7 +24,7 @@ class GitTree:
         self.prefix = prefix
         self._listing: dict[str, str] | None = None
         self._read: dict[str, bytes | None] = {}
-        self._changes: dict[str, list[FileChange]] = {}
+        self._changes: dict[tuple[str, str], list[FileChange]] = {}
 
     def paths(self) -> Collection[str]:
         return self._ids().keys()
@@ -48,19 +48,23 @@ class GitTree:
 
     def changes(self, since: Tree) -> Sequence[FileChange]:
         assert isinstance(since, GitTree)
-        if since.sha not in self._changes:
-            self._changes[since.sha] = self._with_renames(since)
-        return self._changes[since.sha]
+        key = since.sha, since.prefix
+        if key not in self._changes:
+            self._changes[key] = self._with_renames(since)
+        return self._changes[key]
 
     def edits(self, since: "GitTree", *options: str) -> dict[FileChange, tuple[str, str]]:
         """Each changed file's blob before and after. Without options, a rename is two changes."""
-        diff = ("diff-tree", "-r", "-z", "--no-renames", *options, since.sha, self.sha)
-        fields = iter(self._blobs.objects.git.fields(*diff, *pathspecs(self.prefix)))
+        prefix, sides = self.prefix, [since.sha, self.sha]
+        if since.prefix != prefix:
+            prefix, sides = "", [f"{tree.sha}:{tree.prefix}" for tree in (since, self)]
+        diff = ("diff-tree", "-r", "-z", "--no-renames", *options, *sides, *pathspecs(prefix))
+        fields = iter(self._blobs.objects.git.fields(*diff))
         edits = {}
         for entry in fields:
             old_mode, new_mode, before, after, status = entry[1:].split()
-            old = next(fields).removeprefix(self.prefix)
-            new = next(fields).removeprefix(self.prefix) if status[0] == "R" else old
+            old = next(fields).removeprefix(prefix)
+            new = next(fields).removeprefix(prefix) if status[0] == "R" else old
             if _is_file(old_mode) or _is_file(new_mode):
                 change = FileChange(old if _is_file(old_mode) else None, new if _is_file(new_mode) else None)
                 edits[change] = before, after

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain, product
+from itertools import chain, combinations, product
 
 from ripwire_action.memory.healing import index
 from ripwire_action.memory.keys import before, fnv1a, ids
@@ -22,6 +22,12 @@ class CopyKeys:
         likely = (id for id, found in self._by_id.items() if found[0].path == likely_path)
         for second in chain(likely, self._by_id):
             if first := self._firsts.get(before(second, int(key, 16))):
-                pairs = product(self._by_id[first], self._by_id[second])
-                return (pair for pair in pairs if pair[0] is not pair[1])
+                return _pairs(self._by_id[first], self._by_id[second], likely_path)
         return iter(())
+
+
+def _pairs(
+    firsts: list[Symbol], seconds: list[Symbol], likely_path: str | None
+) -> Iterator[tuple[Symbol, Symbol]]:
+    ordered = [sorted(each, key=lambda symbol: symbol.path != likely_path) for each in (firsts, seconds)]
+    return combinations(ordered[0], 2) if firsts is seconds else product(ordered[0], ordered[1])

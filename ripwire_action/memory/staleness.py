@@ -38,7 +38,8 @@ def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
     functions = [symbol for symbol in home.symbols if symbol.form == "function" and symbol.has_body]
     # ripwire also measures a class, which in C++ shares its key with its constructor.
     on_a_type = row.kind == "verbosity" and any(symbol.form != "function" for symbol in home.symbols)
-    if row.kind not in KINDS or (row.prov != OURS and (on_a_type or not functions)):
+    foreign = row.kind not in KINDS or (row.prov != OURS and (on_a_type or not functions))
+    if foreign or any(_is_misread(codebase, symbol) for symbol in functions):
         return Standing(row, home.symbols[:1], healed=home.healed, unjudged=True)
     candidates = home.symbols if row.kind == "api-surface" else functions
     if not candidates:
@@ -52,6 +53,13 @@ def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
     if not home.healed and not in_scope(row, [symbol]):
         return replace(standing, stale="foreign-scope")
     return replace(standing, replacement=_replacement(standing, home))
+
+
+def _is_misread(codebase: Codebase, symbol: Symbol) -> bool:
+    """A syntax error, in the function or in what may be the rest of it, can make it count too little."""
+    file = codebase.file_of(symbol)
+    end = next((each.line for each in file.symbols if each.line > symbol.end_line), len(file.lines))
+    return any(error.start <= end and error.stop > symbol.line for error in file.error_lines)
 
 
 def in_scope(row: Row, symbols: Sequence[Symbol]) -> bool:

@@ -1,7 +1,9 @@
 """Judges every row of a ledger against a whole tree."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.languages import language_of
@@ -20,20 +22,9 @@ from ripwire_action.symbols.codebase import Codebase
 COPY_KINDS = ("duplication", "new-clone-of-reused-helper")
 _FUNCTION_KINDS = ("complexity", "nesting", "params")
 # ripwire measures functions in these, and we do not.
-_OTHER_LANGUAGES = (
-    ".m",
-    ".mm",
-    ".cu",
-    ".cuh",
-    ".metal",
-    ".lua",
-    ".dart",
-    ".ex",
-    ".exs",
-    ".astro",
-    ".gd",
-    ".clj",
-)
+_OTHER_LANGUAGES = re.compile(r"\.(mm?|cuh?|metal|lua|dart|exs?|astro|gd|clj)$")
+# Bare names can give one key to very many pairs.
+_MOST_PAIRS = 1000
 
 
 class Survey:
@@ -73,18 +64,18 @@ class Survey:
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 
     def _copy(self, row: Row) -> Standing:
-        pairs = map(self._own, self._copy_keys.pairs(row.key, located_in(row)))
-        sizes = {
-            pair: size for pair in pairs if (size := size_of(row.kind, self._codebase, pair)) is not None
-        }
-        if not sizes:
-            judged = row.prov == OURS and self._readable(located_in(row))
-            return Standing(row, stale="finding-gone") if judged else Standing(row, unjudged=True)
-        pair = max(sizes, key=sizes.__getitem__)
-        if not in_scope(row, pair):
-            return Standing(row, pair, sizes[pair], "foreign-scope")
-        tighter = lowered(row, sizes[pair])
-        return Standing(row, pair, sizes[pair], replacement=None if tighter == row else tighter)
+        pairs = list(islice(self._copy_keys.pairs(row.key, located_in(row)), _MOST_PAIRS))
+        for pair in map(self._own, pairs):
+            if (size := size_of(row.kind, self._codebase, pair)) is None:
+                continue
+            if not in_scope(row, pair):
+                return Standing(row, pair, size, "foreign-scope")
+            # Another pair with this key may be larger.
+            tighter = lowered(row, size) if len(pairs) == 1 else row
+            return Standing(row, pair, size, replacement=None if tighter == row else tighter)
+        paths = (located_in(row), None, *(symbol.path for pair in pairs for symbol in pair))
+        judged = row.prov == OURS and len(pairs) < _MOST_PAIRS and all(map(self._readable, paths))
+        return Standing(row, stale="finding-gone") if judged else Standing(row, unjudged=True)
 
     @cached_property
     def _copy_keys(self) -> CopyKeys:
@@ -97,20 +88,30 @@ class Survey:
             return False
         if row.prov == OURS:
             return True
+        if row.key in self._legacy_keys:
+            # Several files have a symbol of that name, so the row is on none of them for us.
+            return False
         if row.kind in _FUNCTION_KINDS:
             return bool(language_of(path)) if path else not self._has_other_languages
         return self._was_a_function(row)
 
     def _readable(self, path: str | None) -> bool:
-        """False if the file is there, but its symbols are not known."""
-        if path is None or path not in self._codebase.tree.paths():
+        """False if the file is there, but its symbols are not known. With no path: any changed file."""
+        if path is None:
+            changed = (file.head for file in self._moves.change.files if file.head and language_of(file.head))
+            return all(map(self._readable, changed))
+        if path not in self._codebase.tree.paths():
             return True
         file = self._codebase.file(path)
         return file is not None and not file.error_lines
 
     @cached_property
+    def _legacy_keys(self) -> set[str]:
+        return {key for symbol in self._healer.all_symbols for key in legacy_keys(symbol)}
+
+    @cached_property
     def _has_other_languages(self) -> bool:
-        return any(path.endswith(_OTHER_LANGUAGES) for path in self._codebase.tree.paths())
+        return any(map(_OTHER_LANGUAGES.search, self._codebase.tree.paths()))
 
     def _was_a_function(self, row: Row) -> bool:
         """ripwire also keys constants, fields and headings. The commit that added the row shows which."""

@@ -67,3 +67,6 @@ class Revisions(Protocol):
 
     def fetch(self, shas: Iterable[str]) -> None:
         """Make sure that these commits can be read, or raise CannotRun."""
+
+    def merge_base(self, base: str, head: str) -> str:
+        """Raises CannotRun if none is within reach."""

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ripwire_action.memory.keys import key_of
+from ripwire_action.memory.keys import hash_text, key_of
 from ripwire_action.memory.ledger import HEADER, read_ledger
 from ripwire_action.model.memory import LEDGER
 from ripwire_action.model.report import POLICY
@@ -166,9 +166,45 @@ def test_another_tools_row_is_stale_once_the_function_it_was_written_for_is_gone
     assert standing(cli)["why"] == "target-gone"
 
 
-def test_a_row_in_a_file_that_does_not_parse_is_not_called_stale(repo, cli):
-    repo.commit({"a.py": "d ef f(x:\n", **ledger(row(20, tokens="prov=action p=a.py:1"))})
-    assert standing(cli)["state"] == "unjudged"
+@pytest.mark.parametrize("tokens", ["prov=action p=a.py:1", "prov=action"])
+@pytest.mark.parametrize(
+    ("sound", "broken"),
+    [("def", "df"), ("+= 2\n", "+= (2\n"), ("    if x == 3:", "<<<<<<< HEAD\n    if x == 3:")],
+)
+def test_a_row_on_code_that_does_not_parse_is_not_pruned(repo, cli, tokens, sound, broken):
+    repo.commit({"a.py": branchy("f", 20), **ledger(row(20, tokens=tokens))})
+    repo.write({"a.py": branchy("f", 20).replace(sound, broken)})
+    assert cli("prune").out == "Nothing to prune.\n"
+
+
+@pytest.mark.parametrize(("name", "state"), [("f", "unjudged"), ("gone", "stale")])
+def test_a_legacy_key_that_several_files_share_is_not_stale(repo, cli, name, state):
+    repo.commit(
+        {
+            "a.py": branchy("f", 20),
+            "b.py": branchy("f", 1),
+            **ledger(f"ack complexity {hash_text(name)} 20 x"),
+        }
+    )
+    assert standing(cli)["state"] == state
+
+
+def test_pruning_needs_no_approval_where_the_path_cannot_be_spelled(repo, cli, check):
+    repo.commit({"a b.py": branchy("f", 20), **ledger(row(25, path="a b.py", tokens="cid=1"))})
+    assert (cli("prune").out.startswith("lowered"), check()["verdict"]) == (True, "pass")
+
+
+def test_ack_says_when_the_base_has_revoked_the_row_that_the_branch_holds(repo, cli, check):
+    id = grown(repo, check, ledger(row(20, tokens="prov=action")))
+    repo.git("checkout", "-q", "main")
+    repo.commit(ledger())
+    repo.git("checkout", "-q", "topic")
+    assert "Merge the base" in cli("ack", id, "--reason", "why").err
+
+
+def test_prune_keeps_the_row_for_a_symbol_removed_from_another_base(repo, cli):
+    repo.change({"a.py": ""}, ledger(row(0, "gone", kind="api-surface:preexisting", tokens="prov=action")))
+    assert cli("prune").out == "Nothing to prune.\n"
 
 
 @pytest.mark.parametrize(("tokens", "state"), [("prov=action", "stale"), ("", "current")])

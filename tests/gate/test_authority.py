@@ -120,6 +120,55 @@ def test_the_same_row_must_have_stood_in_the_reviewed_commit(repo, reviewed, ver
     assert judged(repo, (REVIEWER, "APPROVED", earlier)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("lax", "strict"),
+    [
+        (ledger(row(20)), ledger()),
+        (LAX, {POLICY: ""}),
+        ({".gitattributes": "a.py linguist-generated"}, {".gitattributes": ""}),
+    ],
+    ids=["row", "policy", "roles"],
+)
+def test_an_approval_does_not_restore_what_its_commit_only_inherited(repo, lax, strict):
+    _, reviewed = repo.change({"a.py": branchy("f", 10), **lax}, {"README": "typo"})
+    on_main(repo, strict)
+    repo.git("merge", "-q", "main", "-m", "Merge main")
+    restored = repo.commit({"a.py": branchy("f", 20), **lax})
+    repo.commit({"README": "later"})
+    assert judged(repo, (REVIEWER, "APPROVED", reviewed)).verdict != "pass"
+    assert judged(repo, (REVIEWER, "APPROVED", restored)).verdict == "pass"
+
+
+def test_approved_exemptions_do_not_undo_what_the_base_has_revoked_since(repo):
+    propose(
+        repo, {"docs/.gitattributes": "x.js linguist-vendored"}, {".gitattributes": "a.py linguist-generated"}
+    )
+    assert judged(repo, (REVIEWER, "APPROVED")).verdict == "pass"
+    on_main(repo, {".gitattributes": ""})
+    assert judged(repo, (REVIEWER, "APPROVED")).verdict == "fail"
+
+
+@pytest.mark.parametrize(("size", "verdict"), [(15, "pass"), (16, "fail")])
+def test_an_approved_move_of_the_root_blames_only_growth(repo, size, verdict):
+    def code(root, size):
+        return {f"{root}/a.py": branchy("f", size), f"{root}/b.py": branchy("g", 40), POLICY: f"root: {root}"}
+
+    repo.change(code("svc", 15), {"svc/a.py": None, "svc/b.py": None, **code("api", size)})
+    assert judged(repo, (REVIEWER, "APPROVED")).verdict == verdict
+
+
+def test_the_author_is_known_in_any_letter_case_and_may_be_unknown(repo):
+    propose(repo)
+    assert judged(repo, (AUTHOR, "APPROVED"), author=Person("Author", False, True)).verdict == "pending"
+    on_main(repo, {POLICY: "approvals: 0"})
+    assert judged(repo, author=None).verdict == "pending"
+
+
+def test_a_lowered_row_holds_while_the_rest_of_its_edit_awaits_approval(repo):
+    propose(repo, ledger(row(19, tokens="cid=ab")), ledger(row(30)))
+    assert judged(repo).findings[0].state == "gating"
+
+
 def test_the_policy_sets_how_many_people_must_approve(repo):
     propose(repo, base={POLICY: "approvals: 2"})
     assert judged(repo, (REVIEWER, "APPROVED"), (REVIEWER, "APPROVED")).verdict == "pending"
@@ -242,7 +291,7 @@ def test_a_heal_cannot_be_saved_onto_a_key_that_a_namesake_shares(repo):
     ],
 )
 def test_a_change_of_policy_counts_only_once_approved(repo, change):
-    _, earlier = propose(repo, {})
+    _, earlier = propose(repo, {}, {"elsewhere/b.py": ""})
     repo.commit(change)
     unapproved = judged(repo, (REVIEWER, "APPROVED", earlier))
     assert (unapproved.verdict, [each.path for each in unapproved.proposals]) == ("fail", list(change))
@@ -278,9 +327,15 @@ def test_an_approved_policy_does_not_undo_what_the_base_has_tightened_since(repo
     assert judged(repo, (REVIEWER, "APPROVED")).verdict == "fail"
 
 
+def test_a_merge_group_has_its_policy_in_force(repo):
+    propose(repo, LAX)
+    assert judged(repo, merge_group=True).verdict == "pass"
+
+
 def test_a_merge_group_has_its_rows_in_force_and_still_gates(repo):
     propose(repo)
-    assert judged(repo, merge_group=True).verdict == "pass"
+    report = judged(repo, merge_group=True)
+    assert (report.verdict, report.proposals) == ("pass", ())
     repo.commit({"a.py": branchy("f", 21)})
     assert judged(repo, merge_group=True).verdict == "fail"
 

@@ -46,6 +46,7 @@ NOT_EVEN_YAML = [
     ("approvals: 1\napprovals: 0", 2, "twice"),
     ("approvals: 1\nkinds: {a: [}", 2, "not YAML"),
     ("exclude:\n  - *.py", 2, "not YAML"),
+    ('exclude: ["\\Uffffffff"]', 1, "backslash"),
     ("exclude: ['a\\']", 1, "not a pattern"),
     ("approvals: 1\n---\napprovals: 0", 2, "not YAML"),
     ("approvals: 1\n# \x00", 2, "UTF-8"),
@@ -160,6 +161,17 @@ def test_attributes_above_the_root_exempt_code_and_are_policy(repo, check):
     repo.git("branch", "-f", "main")
     repo.commit({"svc/a.py": branchy("f", 30)})
     assert states(check()) == {"f": "advisory"}
+
+
+@pytest.mark.parametrize("head", [{POLICY: "\nroot: Svc"}, {"svc/a.py": None, "api/a.py": ""}])
+def test_a_root_with_no_file_fails_the_change_that_brings_it_about_and_is_then_an_error(
+    repo, cli, check, head
+):
+    repo.change({"svc/a.py": "", POLICY: "\nroot: svc"}, head)
+    report = check()
+    assert (report["verdict"], report["problems"][0]["line"]) == ("fail", 2)
+    repo.git("branch", "-f", "main")
+    assert cli("check").code == 2
 
 
 def test_a_change_that_makes_the_policy_invalid_fails(repo, check):

@@ -120,7 +120,30 @@ def test_another_tools_row_is_held_to_ripwires_higher_count(repo, check, magnitu
         **ledger(row(magnitude, "_f", kind="params", tokens=tokens)),
     }
     repo.change(base, {"a.py": "def _f(a, b, c, *, d, e, g):\n    return a\n"})
-    assert states(check(), "params") == {"_f": state}
+    report = check()
+    assert states(report, "params") == {"_f": state}
+    assert ("counts 7" in report["findings"][0]["why"]) == (state == "gating")
+
+
+@pytest.mark.parametrize(
+    ("now", "state", "limit"), [(17, "accepted", None), (19, "accepted", None), (20, "gating", 19)]
+)
+def test_of_two_rows_on_one_symbol_the_larger_speaks(repo, check, now, state, limit):
+    grow(repo, [row(18), f"ack complexity {hash_text('f')} 19 legacy\n"], 16, now)
+    [finding] = check()["findings"]
+    assert (finding["state"], finding["limit"], finding["magnitude"]) == (state, limit, None if limit else 19)
+    assert "ripwire wrote" not in finding["why"]
+
+
+def test_growth_within_the_larger_of_two_deleted_rows_passes_no_limit(repo, check):
+    grow(repo, [row(20), f"ack complexity {hash_text('f')} 21 legacy\n"], 20, 21, ledger())
+    assert states(check()) == {"f": "advisory"}
+
+
+def test_a_row_covers_only_its_own_kind_of_a_symbols_findings(repo, check):
+    grow(repo, [row(99, kind="verbosity")], 10, 40)
+    report = check()
+    assert (states(report), states(report, "verbosity")) == ({"f": "gating"}, {"f": "accepted"})
 
 
 def go_method(receiver, branches):
@@ -219,7 +242,7 @@ def test_a_findings_id_survives_a_push_a_rename_and_a_rebase(repo, check):
     repo.commit({"b.py": "X = 1\n"})
     repo.git("rebase", "-q", "main", "topic")
     after = check()["findings"][0]
-    assert (after["id"], after["now"]) == (before["id"], 21)
+    assert (after["id"], after["now"], len(after["id"])) == (before["id"], 21, 7)
 
 
 def test_namesakes_have_ids_of_their_own(repo, check):

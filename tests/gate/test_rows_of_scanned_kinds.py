@@ -63,6 +63,19 @@ def test_a_copys_row_is_stale_once_the_copy_is_undone(repo, cli, check, copied, 
     assert row_states(cli) == [("stale", "finding-gone")]
 
 
+def test_a_copys_row_is_not_judged_while_its_original_does_not_parse(repo, cli, copied):
+    repo.write({"a.py": ORIGINAL.replace("def", "df")})
+    assert row_states(cli) == [("unjudged", None)]
+
+
+def test_a_copys_row_that_the_base_revoked_is_called_out(repo, check, copied):
+    rows = (repo.path / LEDGER).read_bytes()
+    repo.commit({LEDGER: ""})
+    repo.git("branch", "-f", "main")
+    repo.commit({LEDGER: rows})
+    assert "revoked" in check()["proposals"][0]["cautions"][-1]
+
+
 def test_a_row_for_dead_code_is_stale_once_it_is_called_again(repo, cli, check):
     helper = "def _helper():\n    return 1\n"
     repo.change({"a.py": helper + "X = _helper()\n"}, {"a.py": helper + "X = 1\n"})
