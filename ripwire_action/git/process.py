@@ -54,13 +54,16 @@ class Git:
             given.write(stdin)
             given.seek(0)
             with closing(self.start(*args, stdin=given)) as process:
-                output = process.output.read(MAX_OUTPUT_BYTES + 1)
+                # In pieces, because one read reserves memory for all that it asks for.
+                output = bytearray()
+                while len(output) <= MAX_OUTPUT_BYTES and (piece := process.output.read(1 << 16)):
+                    output += piece
                 if len(output) > MAX_OUTPUT_BYTES:
                     raise CannotRun(
                         f"git {args[0]} printed over {MAX_OUTPUT_BYTES >> 20} MB. Set a smaller `root`."
                     )
                 process.finish()
-        return os.fsdecode(output)
+        return os.fsdecode(bytes(output))
 
     def line(self, *args: str, stdin: bytes = b"") -> str:
         return self.run(*args, stdin=stdin).removesuffix("\n")
