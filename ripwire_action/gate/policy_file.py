@@ -12,6 +12,7 @@ from ripwire_action.kinds import KINDS
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.findings import Mode
 from ripwire_action.model.report import POLICY
+from ripwire_action.symbols.roles import MAX_STARS
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -116,6 +117,8 @@ def _root(node: Node) -> str:
 def _glob(node: Node) -> str:
     # `./src` would match nothing, and is meant as `/src`.
     pattern = re.sub(r"^(!?)\./", r"\1/", _text(node))
+    if pattern.count("*") > MAX_STARS:
+        raise _error(node, f"the pattern has over {MAX_STARS} stars. Make it simpler")
     try:
         matcher((pattern,))
     except (ValueError, re.error):

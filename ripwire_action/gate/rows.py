@@ -28,8 +28,8 @@ class Rows:
 
 
 def terms(row: Row | None) -> tuple[object, ...] | None:
-    """What an approval is of. The reason and the locator may be reworded freely."""
-    return (row.token, row.key, row.magnitude, row.cid, row.prov) if row else None
+    """What an approval is of, besides token and key. The reason and the locator may change."""
+    return (row.magnitude, row.cid, row.prov) if row else None
 
 
 def settle_rows(

@@ -202,6 +202,34 @@ def test_a_row_revoked_on_the_base_covers_nothing_though_the_branch_has_it(repo)
     assert judged(repo, (REVIEWER, "APPROVED")).verdict == "fail"
 
 
+def test_a_raised_row_covers_only_once_approved(repo):
+    propose(repo, base=ledger(row(19)))
+    assert judged(repo).findings[0].state == "proposed"
+    assert judged(repo, (REVIEWER, "APPROVED")).findings[0].state == "accepted"
+
+
+@pytest.mark.parametrize(("branch", "base", "verdict"), [(19, 20, "pass"), (20, 19, "fail")])
+def test_a_row_that_the_change_leaves_alone_is_as_the_base_has_it_now(repo, branch, base, verdict):
+    propose(repo, {}, ledger(row(branch)))
+    on_main(repo, ledger(row(base)))
+    assert judged(repo).verdict == verdict
+
+
+def test_lowering_a_row_does_not_undo_the_bases_lowering_it_further(repo):
+    propose(repo, base=ledger(row(30)))
+    on_main(repo, ledger(row(19)))
+    assert judged(repo).findings[0].state == "proposed"
+
+
+def test_widening_a_go_methods_key_to_its_namesakes_is_no_heal(repo):
+    method = "func (r *A) run() {}"
+    old, new = (
+        row(30, "run", "a.go", scope=scope, tokens=f"{cid(method, 'run')} p=a.go:2") for scope in ("A", "")
+    )
+    repo.change({"a.go": f"package a\n{method}\n", **ledger(old)}, ledger(new))
+    assert judged(repo).verdict == "pending"
+
+
 def test_a_row_added_to_the_base_covers_though_the_branch_lacks_it(repo):
     propose(repo, {})
     on_main(repo, ledger(row(20)))
@@ -253,6 +281,7 @@ def test_only_lowering_and_rewording_a_row_need_no_approval(repo, edited, propos
         (row(20, "g", tokens=SAME), 0),
         (row(31, "g", tokens=SAME), 1),
         (row(30, "g"), 1),
+        (row(30, "nobody", tokens=SAME), 1),
         (row(30, "g", tokens="cid=ab"), 1),
         (row(30, "g", tokens=f"{SAME} prov=action"), 1),
         (row(30, "g", kind="verbosity", tokens=SAME), 1),
