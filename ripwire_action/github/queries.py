@@ -77,8 +77,8 @@ query DefaultBranch($owner: String!, $name: String!) {
 }
 """
 
-STANDING = """
-query Standing($owner: String!, $name: String!, $sha: GitObjectID!, $context: String!, $after: String) {
+STATUS = """
+query Status($owner: String!, $name: String!, $sha: GitObjectID!, $context: String!, $after: String) {
   repository(owner: $owner, name: $name) {
     object(oid: $sha) {
       ... on Commit { status { context(name: $context) { state description targetUrl } } }

@@ -8,7 +8,7 @@ from ripwire_action.model.record import record
 
 
 @record
-class Standing:
+class Reading:
     status: Status | None
     # The run that set it.
     url: str
@@ -22,12 +22,12 @@ class Statuses:
         # Of every open pull request. GitHub's own look-up by commit leaves out those from forks.
         self._heads: dict[int, str] = {}
 
-    def read(self, sha: str) -> Standing:
+    def read(self, sha: str) -> Reading:
         heads: dict[int, str] = {}
         after = None
         while True:
             variables = {"sha": sha, "context": STATUS_CONTEXT, "after": after}
-            data = self._client.query("read the commit status", queries.STANDING, **variables)["repository"]
+            data = self._client.query("read the commit status", queries.STATUS, **variables)["repository"]
             page = data["pullRequests"]
             heads |= {node["number"]: node["headRefOid"] for node in page["nodes"]}
             after = page["pageInfo"]["endCursor"]
@@ -38,8 +38,8 @@ class Statuses:
         numbers = tuple(sorted(number for number, head in self._heads.items() if head == sha))
         found = ((data["object"] or {}).get("status") or {}).get("context")
         if not found:
-            return Standing(None, "", numbers)
-        return Standing(
+            return Reading(None, "", numbers)
+        return Reading(
             Status(found["state"].lower(), found["description"]), found["targetUrl"] or "", numbers
         )
 

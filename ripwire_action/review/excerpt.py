@@ -7,14 +7,14 @@ from ripwire_action.model.record import record
 from ripwire_action.review import wording
 from ripwire_action.review.escape import clip, terminal
 
-_MOST_ROWS = 6
+_MOST_LINES = 6
 # What a review comment shows without scrolling, and the least of it that is left for the source.
 _WIDTH = 92
 _SOURCE_WIDTH = 46
 
 
 @record
-class Row:
+class Line:
     """Each column is padded to the width of its widest."""
 
     deleted: bool
@@ -27,29 +27,31 @@ class Row:
         return "-" if self.deleted else "+"
 
 
-def rows(finding: Finding) -> list[Row]:
-    causes = sorted(_ranked(finding)[:_MOST_ROWS], key=lambda cause: (cause.path, cause.line))
+def lines(finding: Finding) -> list[Line]:
+    causes = sorted(_ranked(finding)[:_MOST_LINES], key=lambda cause: (cause.path, cause.line))
     sources = [cause.text.expandtabs(2).rstrip() for cause in causes]
     margin = min((len(text) - len(text.lstrip()) for text in sources if text), default=0)
     room = _WIDTH - max((len(_cost(cause)) for cause in causes), default=0)
     texts = [clip(terminal(text[margin:]), room) for text in sources]
     places = [_place(finding, cause) for cause in causes]
     return [
-        Row(cause.deleted, place.rjust(max(map(len, places))), text.ljust(max(map(len, texts))), _cost(cause))
+        Line(
+            cause.deleted, place.rjust(max(map(len, places))), text.ljust(max(map(len, texts))), _cost(cause)
+        )
         for cause, place, text in zip(causes, places, texts, strict=True)
     ]
 
 
 def diff(finding: Finding) -> str:
     """With no line numbers, so that a push which only shifts the lines changes nothing."""
-    lines = [f"{row.sign} {row.text}  ← {row.cost}" for row in rows(finding)]
-    block = [line.ljust(max(map(len, lines))) for line in lines]
+    texts = [f"{line.sign} {line.text}  ← {line.cost}" for line in lines(finding)]
+    block = [text.ljust(max(map(len, texts))) for text in texts]
     return "\n".join([*block, f"  {left}"] if (left := rest(finding)) else block)
 
 
 def rest(finding: Finding) -> str:
-    """What the rows leave out."""
-    left = _ranked(finding)[_MOST_ROWS:]
+    """What the excerpt leaves out."""
+    left = _ranked(finding)[_MOST_LINES:]
     if not left:
         return ""
     amount = sum(cause.amount for cause in left)

@@ -61,9 +61,9 @@ class Threads:
         urgent = list(islice(self._openings(gating=True), max(MOST_OPEN - len(gating), 0)))
         room = MOST_OPEN - len(gating) - len(lesser) - len(urgent)
         # Only as a gating thread opens, since a token may be unable to resolve. A discussion goes last.
-        quiet_first = sorted(lesser[::-1], key=lambda thread: len(thread.comments) > 1)
-        for thread in quiet_first[: max(min(-room, len(urgent)), 0)]:
-            yield SetResolved(thread.id, True)
+        lesser.sort(key=lambda thread: len(thread.comments) == 1)
+        for _ in range(min(-room, len(urgent))):
+            yield SetResolved(lesser.pop().id, True)
         openings = [*urgent, *islice(self._openings(gating=False), max(room, 0))]
         yield from (opening for opening in openings if isinstance(opening, SetResolved))
         if new := tuple(opening for opening in openings if isinstance(opening, NewThread)):

@@ -126,7 +126,7 @@ def grounds(finding: Finding) -> str:
     return f"{_STATES[finding.state]} because {finding.why}."
 
 
-def standing(finding: Finding) -> str:
+def allowance(finding: Finding) -> str:
     """How far a finding's row goes, and on whose word."""
     limit = f"up to {finding.row.magnitude}" if finding.row and finding.row.magnitude else ""
     word = "awaits approval" if finding.state == "proposed" else approval(finding)

@@ -70,7 +70,7 @@ def test_the_second_workflow_finds_a_fork_past_the_first_page_of_pull_requests(h
 
 def test_the_second_workflow_leaves_a_head_that_has_moved_to_that_pushs_run(hub):
     pull = grown(hub, **FORK)
-    hub.meanwhile("Standing", lambda: pull.push(cart(13)))
+    hub.meanwhile("Status", lambda: pull.push(cart(13)))
     run = pull.relay()
     assert (run.code, run.writes) == (0, [])
 

@@ -34,7 +34,7 @@ def test_a_head_that_shares_no_history_with_its_base_is_an_error(hub):
     assert "shares no history" in pull.status.description
 
 
-@pytest.mark.parametrize("request_name", ["Pull", "compare", "list_files", "git", "Standing"])
+@pytest.mark.parametrize("request_name", ["Pull", "compare", "list_files", "git", "Status"])
 def test_an_earlier_success_does_not_outlive_a_run_that_fails(hub, request_name):
     pull = harmless(hub)
     pull.run()
@@ -107,7 +107,7 @@ def test_a_pull_request_that_shares_the_head_and_cannot_be_judged_is_an_error_fo
 
 def test_a_run_that_cannot_see_who_shares_its_head_sets_no_success(hub):
     pull = harmless(hub)
-    hub.fail("Standing", 403, times=ALWAYS)
+    hub.fail("Status", 403, times=ALWAYS)
     pull.run()
     assert pull.status is None
 
@@ -145,5 +145,5 @@ def test_a_head_that_moves_mid_run_ends_up_with_its_own_verdict_and_summary(hub,
 
 def test_a_pull_request_that_never_holds_still_ends_in_an_error(hub):
     pull, _ = approved(hub)
-    hub.fail("Standing", pull.approve, times=ALWAYS)
+    hub.fail("Status", pull.approve, times=ALWAYS)
     assert (pull.run().code, states(pull)) == (2, ["error"])

@@ -52,7 +52,7 @@ def test_a_repository_with_no_set_up_is_told_to_run_init(repo, cli):
         (MAIN, "statuses: write", "statuses: read", "lacks `statuses: write`"),
         (MAIN, "contents: write", "contents: none", "lacks `contents: write`"),
         (FORKS, "pull-requests: write", "issues: write", "lacks `pull-requests: write`"),
-        (MAIN, "    concurrency:", "    # concurrency:", "can race"),
+        (MAIN, "    concurrency:", "    name:", "can race"),
         (MAIN, "  review:", "  ripwire:", "named like the status"),
         (MAIN, "name: ripwire\n", "name: quality\n", "waits for no workflow"),
         (FORKS, "permissions: {}", "permissions: a: b", f"{FORKS}:6 is not valid YAML"),

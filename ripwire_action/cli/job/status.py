@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ripwire_action.cli.job import log
 from ripwire_action.cli.job.runner import Runner
 from ripwire_action.github.errors import Forbidden, GitHubError, Refused, Unavailable
-from ripwire_action.github.statuses import Standing, Statuses
+from ripwire_action.github.statuses import Reading, Statuses
 from ripwire_action.model.pull import Status
 from ripwire_action.review.status import description
 
@@ -36,19 +36,19 @@ class StatusKeeper:
         # The status last asked for is known to stand.
         self.is_set = False
 
-    def read(self, sha: str) -> Standing | None:
+    def read(self, sha: str) -> Reading | None:
         """None if the token may not see statuses."""
         try:
             return self._statuses.read(sha)
         except Forbidden:
             return None
 
-    def keep(self, sha: str, standing: Standing | None, status: Status) -> bool:
+    def keep(self, sha: str, reading: Reading | None, status: Status) -> bool:
         """Whether the status should be read again."""
-        self.is_set = standing is not None and standing.status == status
+        self.is_set = reading is not None and reading.status == status
         if self.is_set or not self._tries_left:
             return False
-        if standing is None and status.state == "success":
+        if reading is None and status.state == "success":
             # Unseen, another pull request with this head may have failed.
             log.warning("Could not read the commit status, so it is not set. Give the job `statuses: write`.")
             return False
@@ -59,7 +59,7 @@ class StatusKeeper:
             self._tries_left = self._tries_left - 1 if isinstance(error, Unavailable) else 0
             return isinstance(error, Unavailable)
         self.is_set = True
-        return standing is not None
+        return reading is not None
 
     def insist(self, sha: str, status: Status) -> None:
         """For a verdict that nothing can overtake."""
@@ -71,15 +71,15 @@ class StatusKeeper:
         status = could_not_run(why)
         for _ in range(_TRIES):
             with contextlib.suppress(GitHubError):
-                standing = self._statuses.read(sha)
-                if standing.status == status or self._is_from_later_run(standing):
+                reading = self._statuses.read(sha)
+                if reading.status == status or self._is_from_later_run(reading):
                     return
             with contextlib.suppress(Unavailable):
                 with contextlib.suppress(Forbidden, Refused):
                     self._statuses.set(sha, status, self._runner.run_url)
                 return
 
-    def _is_from_later_run(self, standing: Standing) -> bool:
+    def _is_from_later_run(self, reading: Reading) -> bool:
         """Runs are numbered as they are queued, so such a run has seen all that started this one."""
-        run_id = standing.url.removeprefix(f"{self._runner.repository_url}/actions/runs/")
+        run_id = reading.url.removeprefix(f"{self._runner.repository_url}/actions/runs/")
         return run_id.isdigit() and int(run_id) > self._runner.run_id

@@ -12,7 +12,7 @@ from ripwire_action.cli.job.runner import Runner
 from ripwire_action.cli.job.status import StatusKeeper, could_not_run, worst
 from ripwire_action.github.errors import GitHubError
 from ripwire_action.github.snapshot import Reader
-from ripwire_action.github.statuses import Standing
+from ripwire_action.github.statuses import Reading
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.pull import Snapshot, Status
 from ripwire_action.model.record import record
@@ -25,7 +25,7 @@ _MOST_PASSES = 6
 
 
 @record
-class Outcome:
+class Published:
     report: Report
     status_is_set: bool
     could_comment: bool
@@ -40,7 +40,7 @@ class Update:
         self._conversation = Conversation(reader)
         self._status_is_due = True
 
-    def run(self, number: int) -> Outcome | None:
+    def run(self, number: int) -> Published | None:
         """None if the pull request is closed."""
         snapshot = self._reader.read(number)
         for _ in range(_MOST_STATES):
@@ -50,7 +50,7 @@ class Update:
             write_summary(self._runner, render(report, "markdown"))
             latest = self._publish(snapshot)
             if latest is snapshot:
-                return Outcome(report, self._keeper.is_set, self._conversation.may_comment)
+                return Published(report, self._keeper.is_set, self._conversation.may_comment)
             snapshot = latest
         raise CannotRun(f"Pull request #{number} kept changing while it was checked. Run the job again.")
 
@@ -59,7 +59,7 @@ class Update:
         self._status_is_due = True
         for earlier_passes in range(_MOST_PASSES):
             try:
-                standing, sharing, snapshot = self._read(assessed)
+                reading, sharing, snapshot = self._read(assessed)
             except GitHubError as error:
                 if not (earlier_passes and self._verdict_stands):
                     raise
@@ -67,7 +67,7 @@ class Update:
                 break
             if snapshot is None or basis_of(snapshot) != basis_of(assessed):
                 return snapshot
-            wrote = self._write(snapshot, standing, sharing)
+            wrote = self._write(snapshot, reading, sharing)
             if self._conversation.committed:
                 return self._reader.await_commit(snapshot, self._conversation.committed)
             if not wrote:
@@ -78,25 +78,25 @@ class Update:
     def _verdict_stands(self) -> bool:
         return self._keeper.is_set and not self._conversation.head_in_doubt
 
-    def _read(self, assessed: Snapshot) -> tuple[Standing | None, dict[int, Status], Snapshot | None]:
+    def _read(self, assessed: Snapshot) -> tuple[Reading | None, dict[int, Status], Snapshot | None]:
         """The pull request comes last, to be as fresh as it can when we write."""
-        standing = self._keeper.read(assessed.head) if self._status_is_due else None
-        return standing, self._sharing(assessed, standing), self._reader.read(assessed.number)
+        reading = self._keeper.read(assessed.head) if self._status_is_due else None
+        return reading, self._sharing(assessed, reading), self._reader.read(assessed.number)
 
-    def _write(self, snapshot: Snapshot, standing: Standing | None, sharing: dict[int, Status]) -> bool:
+    def _write(self, snapshot: Snapshot, reading: Reading | None, sharing: dict[int, Status]) -> bool:
         """Whether there is anything to read back."""
         assessment = self._judge.assess(basis_of(snapshot))
         if self._status_is_due:
             status = worst(sharing | {snapshot.number: status_for(assessment.report)})
-            self._status_is_due = self._keeper.keep(snapshot.head, standing, status)
+            self._status_is_due = self._keeper.keep(snapshot.head, reading, status)
         self._judge.fetch_for_answers(snapshot)
         head = self._judge.remote.commit(snapshot.head)
         return self._conversation.catch_up(snapshot, assessment, head) or self._status_is_due
 
-    def _sharing(self, own: Snapshot, standing: Standing | None) -> dict[int, Status]:
+    def _sharing(self, own: Snapshot, reading: Reading | None) -> dict[int, Status]:
         """The verdicts of the other open pull requests that have this head."""
         verdicts = {}
-        for number in set(standing.numbers if standing else ()) - {own.number}:
+        for number in set(reading.numbers if reading else ()) - {own.number}:
             try:
                 other = self._reader.read(number)
                 if other and other.head == own.head:

@@ -8,7 +8,7 @@ from ripwire_action.cli.job.judge import Basis, Judge
 from ripwire_action.cli.job.outputs import write_outputs, write_summary
 from ripwire_action.cli.job.runner import Runner
 from ripwire_action.cli.job.status import StatusKeeper
-from ripwire_action.cli.job.update import Outcome, Update
+from ripwire_action.cli.job.update import Published, Update
 from ripwire_action.git.remote import Remote, remote_merge_base
 from ripwire_action.github.client import Client
 from ripwire_action.github.people import People
@@ -51,29 +51,29 @@ class Job:
     def _merge_base_by_git(self, base: str, head: str) -> str:
         return remote_merge_base(self._runner.repository_url, self._runner.token, base, head)
 
-    def _work(self, task: Task, judge: Judge) -> list[Outcome]:
+    def _work(self, task: Task, judge: Judge) -> list[Published]:
         if isinstance(task, MergeGroup):
             return [self._merge_group(task, judge)]
         numbers = self._statuses.read(task.head).numbers if isinstance(task, PullsAt) else (task.number,)
         parts = (self._runner, self._reader, judge, self._keeper)
-        return [outcome for number in numbers if (outcome := Update(*parts).run(number))]
+        return [one for number in numbers if (one := Update(*parts).run(number))]
 
-    def _merge_group(self, group: MergeGroup, judge: Judge) -> Outcome:
+    def _merge_group(self, group: MergeGroup, judge: Judge) -> Published:
         report = judge.assess(Basis(group.base, group.base, group.head, Authority(merge_group=True))).report
         write_summary(self._runner, render(report, "markdown"))
         self._keeper.insist(group.head, status_for(report))
-        return Outcome(report, self._keeper.is_set, could_comment=True)
+        return Published(report, self._keeper.is_set, could_comment=True)
 
-    def _finish(self, outcomes: Sequence[Outcome]) -> int:
-        if not outcomes:
+    def _finish(self, published: Sequence[Published]) -> int:
+        if not published:
             print("Nothing to do: the pull request is closed, or has moved on.")
             return 0
-        outcome = min(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.report.verdict))
-        log.text(render(outcome.report, "text"))
-        write_outputs(self._runner, outcome.report)
-        if not (outcome.status_is_set and outcome.could_comment):
-            print(*annotations(outcome.report), sep="\n")
-        return 0 if outcome.status_is_set or outcome.report.verdict == "pass" else 1
+        worst = min(published, key=lambda each: _WORST_FIRST.index(each.report.verdict))
+        log.text(render(worst.report, "text"))
+        write_outputs(self._runner, worst.report)
+        if not (worst.status_is_set and worst.could_comment):
+            print(*annotations(worst.report), sep="\n")
+        return 0 if worst.status_is_set or worst.report.verdict == "pass" else 1
 
     def _head(self, task: Task) -> str | None:
         if not isinstance(task, OnePull):

@@ -10,7 +10,7 @@ from ripwire_action.model.repository import Commit
 from ripwire_action.model.writes import Write
 from ripwire_action.review.answers import ack, note, prune, replies
 from ripwire_action.review.answers.exchanges import CLOSED, MOST_COMMANDS, Exchange, read_exchanges
-from ripwire_action.review.answers.replies import Outcome
+from ripwire_action.review.answers.replies import Decision
 from ripwire_action.review.answers.request import Facts, Refusal, Request, fitting
 from ripwire_action.review.slots import Wanted
 from ripwire_action.review.suggestions import declined, plan_suggestions
@@ -44,42 +44,46 @@ def plan_answers(
     """To be carried out in order, before any thread or summary is edited. A slot commit comes alone."""
     facts = Facts(report, snapshot, change, head)
     exchanges = read_exchanges(snapshot)
-    outcomes = _settle([_follow(exchange, facts) for exchange in exchanges.open], declined(snapshot))
-    proposed = fitting((outcome for outcome in outcomes if outcome.edits), lambda outcome: outcome.edits)
+    decisions = _settle([_follow(exchange, facts) for exchange in exchanges.open], declined(snapshot))
+    proposed = fitting(
+        (decision for decision in decisions if decision.edits), lambda decision: decision.edits
+    )
     may_commit = can_commit and snapshot.head_takes_commits and not snapshot.draft
-    wanted = [one for outcome in proposed for one in _wanted(outcome, may_commit)]
+    wanted = [one for decision in proposed for one in _wanted(decision, may_commit)]
     plan = plan_suggestions(wanted, report, snapshot, change.head.tree)
     if plan.commit:
         return [plan.commit]
     suggested = {one.request for one in wanted}
     # Suggestions go first, so that no answer points to one that is not there.
     writes = plan.writes
-    for outcome in outcomes:
-        keys = {outcome.key(request) for request in outcome.standing}
-        writes += replies.plan_reply(outcome, _route(keys, suggested, plan.unplaced, snapshot), facts)
+    for decision in decisions:
+        keys = {decision.key(request) for request in decision.standing}
+        writes += replies.plan_reply(decision, _route(keys, suggested, plan.unplaced, snapshot), facts)
     for key, answer in exchanges.withdrawn.items():
         writes += replies.plan_withdrawal(key, answer)
     return writes
 
 
-def _follow(exchange: Exchange, facts: Facts) -> Outcome:
+def _follow(exchange: Exchange, facts: Facts) -> Decision:
     verb = exchange.command.verb
     if exchange.crowded:
-        return Outcome(exchange, refusal=Refusal("many-commands", MOST_COMMANDS))
+        return Decision(exchange, refusal=Refusal("many-commands", MOST_COMMANDS))
     try:
-        return Outcome(exchange, _VERBS[verb](exchange, facts) if verb in _VERBS else [])
+        return Decision(exchange, _VERBS[verb](exchange, facts) if verb in _VERBS else [])
     except Refusal as refusal:
-        return Outcome(exchange, refusal=refusal)
+        return Decision(exchange, refusal=refusal)
     except BadTarget as error:
-        return Outcome(exchange, refusal=Refusal("told", str(error)))
+        return Decision(exchange, refusal=Refusal("told", str(error)))
 
 
-def _settle(outcomes: Sequence[Outcome], turned_down: set[str]) -> list[Outcome]:
+def _settle(decisions: Sequence[Decision], turned_down: set[str]) -> list[Decision]:
     """Sets what the head says of each request against its past, and against later requests."""
-    latest = {request.subject: outcome.key(request) for outcome in outcomes for request in outcome.requests}
+    latest = {
+        request.subject: decision.key(request) for decision in decisions for request in decision.requests
+    }
 
-    def settled(outcome: Outcome, request: Request) -> Request:
-        answer, key = outcome.exchange.answer, outcome.key(request)
+    def settled(decision: Decision, request: Request) -> Request:
+        answer, key = decision.exchange.answer, decision.key(request)
         if answer and (state := answer.requests[request.name]["state"]) in CLOSED:
             return replace(request, state=state)
         if request.state == "committed":
@@ -92,16 +96,16 @@ def _settle(outcomes: Sequence[Outcome], turned_down: set[str]) -> list[Outcome]
             else request
         )
 
-    return [replace(one, requests=[settled(one, request) for request in one.requests]) for one in outcomes]
+    return [replace(one, requests=[settled(one, request) for request in one.requests]) for one in decisions]
 
 
-def _wanted(outcome: Outcome, may_commit: bool) -> Iterator[Wanted]:
-    person = outcome.exchange.comment.author
+def _wanted(decision: Decision, may_commit: bool) -> Iterator[Wanted]:
+    person = decision.exchange.comment.author
     # Anyone can open a pull request between two branches that they cannot push to.
     may_commit = may_commit and person is not None and person.can_write
-    movable = outcome.exchange.command.verb != "prune"
-    for request in outcome.standing:
-        yield from (Wanted(edit, outcome.key(request), may_commit, movable) for edit in request.edits)
+    movable = decision.exchange.command.verb != "prune"
+    for request in decision.standing:
+        yield from (Wanted(edit, decision.key(request), may_commit, movable) for edit in request.edits)
 
 
 def _route(keys: set[str], suggested: set[str], unplaced: set[str], snapshot: Snapshot) -> replies.Route:

@@ -25,7 +25,7 @@ _LONGEST_URL = 4000
 
 
 @record
-class Outcome:
+class Decision:
     exchange: Exchange
     requests: Sequence[Request] = ()
     refusal: Refusal | None = None
@@ -42,15 +42,15 @@ class Outcome:
         return f"{self.exchange.key}:{request.name}"
 
 
-def plan_reply(outcome: Outcome, route: Route, facts: Facts) -> list[Write]:
-    exchange = outcome.exchange
-    remembered = {request.name: {**request.terms, "state": request.state} for request in outcome.requests}
+def plan_reply(decision: Decision, route: Route, facts: Facts) -> list[Write]:
+    exchange = decision.exchange
+    remembered = {request.name: {**request.terms, "state": request.state} for request in decision.requests}
     body = markers.marked(
-        _text(outcome, route, facts), markers.marker(ANSWER, to=exchange.key, requests=remembered)
+        _text(decision, route, facts), markers.marker(ANSWER, to=exchange.key, requests=remembered)
     )
     if exchange.answer is None:
         return [PostComment(body, exchange.reply_to)]
-    return [*_ask_again(outcome, exchange.answer, facts), *_update(exchange.answer, body)]
+    return [*_ask_again(decision, exchange.answer, facts), *_update(exchange.answer, body)]
 
 
 def plan_withdrawal(key: str, answer: Answer) -> list[Write]:
@@ -63,53 +63,53 @@ def _update(answer: Answer, body: str) -> list[Write]:
     return [] if body == answer.comment.body else [EditComment(answer.comment.id, body, answer.in_thread)]
 
 
-def _ask_again(outcome: Outcome, answer: Answer, facts: Facts) -> Iterator[Write]:
+def _ask_again(decision: Decision, answer: Answer, facts: Facts) -> Iterator[Write]:
     """In a new comment, because an edit notifies nobody."""
-    exchange = outcome.exchange
+    exchange = decision.exchange
     comments = exchange.thread.comments if exchange.thread else facts.snapshot.comments
     asked = {fields["to"] for comment in comments for fields in markers.read_markers(comment, _AGAIN)}
     grown = [
         request
-        for request in outcome.requests
+        for request in decision.requests
         if request.state == "grown" != answer.requests[request.name]["state"]
-        and outcome.key(request) not in asked
+        and decision.key(request) not in asked
     ]
     if grown:
         text = render_template("answers/again.md.j2", exchange=exchange, grown=grown)
-        marks = (markers.marker(_AGAIN, to=outcome.key(request)) for request in grown)
+        marks = (markers.marker(_AGAIN, to=decision.key(request)) for request in grown)
         yield PostComment(markers.marked(text, *marks), exchange.reply_to)
 
 
-def _text(outcome: Outcome, route: Route, facts: Facts) -> str:
-    verb = outcome.exchange.command.verb
-    values = {"exchange": outcome.exchange, "report": facts.report, "snapshot": facts.snapshot}
-    if outcome.refusal:
-        return render_template("answers/refusal.md.j2", refusal=outcome.refusal, **values)
-    if not outcome.requests:
+def _text(decision: Decision, route: Route, facts: Facts) -> str:
+    verb = decision.exchange.command.verb
+    values = {"exchange": decision.exchange, "report": facts.report, "snapshot": facts.snapshot}
+    if decision.refusal:
+        return render_template("answers/refusal.md.j2", refusal=decision.refusal, **values)
+    if not decision.requests:
         return render_template(f"answers/{'check' if verb == 'check' else 'help'}.md.j2", **values)
     if verb == "prune":
         values |= {"prunings": prune.proposed(facts.report), "total": len(prune.proposable(facts.report))}
-    offer = _offer(outcome, route, facts) if outcome.edits else None
-    return render_template(f"answers/{verb}.md.j2", requests=outcome.requests, offer=offer, **values)
+    offer = _offer(decision, route, facts) if decision.edits else None
+    return render_template(f"answers/{verb}.md.j2", requests=decision.requests, offer=offer, **values)
 
 
-def _offer(outcome: Outcome, route: Route, facts: Facts) -> dict[str, object]:
+def _offer(decision: Decision, route: Route, facts: Facts) -> dict[str, object]:
     """What a person needs in order to commit the edits, by any route."""
-    snapshot, name = facts.snapshot, outcome.edits[0].path
+    snapshot, name = facts.snapshot, decision.edits[0].path
     path = facts.report.in_repository(name)
-    lines = "\n".join(sorted({line for edit in outcome.edits for line in edit.lines}))
+    lines = "\n".join(sorted({line for edit in decision.edits for line in edit.lines}))
     # GitHub's anchor for a file in the diff. The suggestion's own address is not known until it is posted.
     anchor = hashlib.sha256(os.fsencode(path)).hexdigest()
     return {
         "route": route,
         "path": path,
         "lines": lines,
-        "removes": sorted({edit.line + at for edit in outcome.edits for at in range(edit.removes)}),
+        "removes": sorted({edit.line + at for edit in decision.edits for at in range(edit.removes)}),
         "after_slot": bool(facts.report.slots),
         "diff_url": f"{snapshot.repository_url}/pull/{snapshot.number}/files#diff-{anchor}",
         "edit_url": _edit_url(name, lines, facts),
         "is_new": facts.change.head.tree.read(name) is None,
-        "local": shlex.join(["ripwire-action", *_local_arguments(outcome)]),
+        "local": shlex.join(["ripwire-action", *_local_arguments(decision)]),
     }
 
 
@@ -125,12 +125,12 @@ def _edit_url(name: str, lines: str, facts: Facts) -> str | None:
     return filled if len(filled) <= _LONGEST_URL else empty
 
 
-def _local_arguments(outcome: Outcome) -> list[str]:
-    command, terms = outcome.exchange.command, outcome.standing[0].terms
+def _local_arguments(decision: Decision) -> list[str]:
+    command, terms = decision.exchange.command, decision.standing[0].terms
     if command.verb == "ack":
-        reason = ack.reason(outcome.exchange, terms)
+        reason = ack.reason(decision.exchange, terms)
         option = [f"--reason={reason}"] if reason.startswith("-") else ["--reason", reason]
-        return ["ack", *(request.name for request in outcome.standing), *option]
+        return ["ack", *(request.name for request in decision.standing), *option]
     if command.verb == "note":
         arguments = [terms["target"], command.text[terms["text_at"] :]]
         return ["note", *(["--"] if any(word.startswith("-") for word in arguments) else []), *arguments]

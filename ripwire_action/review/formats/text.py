@@ -68,12 +68,12 @@ def _gating(report: Report, finding: Finding) -> Iterator[Line]:
         yield _more(f"Accepted up to {limit.magnitude}: {limit.reason}", DIM)
     if original := finding.original:
         yield _more(f"Copies {original.full_name} at {report.in_repository(original.path)}:{original.line}.")
-    for row in excerpt.rows(finding):
+    for source in excerpt.lines(finding):
         yield [
-            *_more(row.place, DIM),
-            (RED if row.deleted else GREEN, row.sign),
-            ("", row.text),
-            (YELLOW, f" ← {row.cost}"),
+            *_more(source.place, DIM),
+            (RED if source.deleted else GREEN, source.sign),
+            ("", source.text),
+            (YELLOW, f" ← {source.cost}"),
         ]
     if rest := excerpt.rest(finding):
         yield _more(rest, DIM)
