@@ -70,7 +70,8 @@ class _Version:
 
     def overruns(self, symbol: Symbol) -> bool:
         """Whether an error made the function run past its closing brace, into the code after it."""
-        if not self._breaks(symbol):
+        # A missing token that the grammar hides breaks a function, and is on no line.
+        if not self.errors or not self._breaks(symbol):
             return False
         first, *inside = self.lines[symbol.line - 1 : symbol.end_line]
         return first[: len(first) - len(first.lstrip())] + "}" in inside[:-1]
@@ -93,8 +94,11 @@ class _Version:
         return symbol is not None and self._has_error_in(symbol.line, symbol.end_line + 1)
 
     def _has_error_in(self, start: int, stop: int) -> bool:
-        earlier = bisect_right(self.errors, stop - 1, key=lambda error: error.start)
+        earlier = self._errors_before(stop)
         return earlier > 0 and self.errors[earlier - 1].stop > start
+
+    def _errors_before(self, line: int) -> int:
+        return bisect_right(self.errors, line - 1, key=lambda error: error.start)
 
     def cuts_short(self, symbol: Symbol, earlier: Symbol) -> bool:
         """Whether an error ended the function early, and left its last lines in no function."""
@@ -103,7 +107,8 @@ class _Version:
         gap = range(symbol.end_line + 1, self._openings[bisect_right(self._openings, symbol.end_line)])
         if not self._has_error_in(symbol.line, gap.stop):
             return False
-        strays = ("".join(self.lines[e.start - 1 : e.start]) for e in self.errors if e.start in gap)
+        inside = self.errors[self._errors_before(gap.start) : self._errors_before(gap.stop)]
+        strays = ("".join(self.lines[error.start - 1 : error.start]) for error in inside)
         dropped = _statements(earlier.source.decode()) - _statements(symbol.source.decode())
         after = _statements("\n".join(self.lines[gap.start - 1 : gap.stop - 1]))
         return bool(dropped & after) or any(re.fullmatch(r"\s*(}|end\b)\W*", line) for line in strays)

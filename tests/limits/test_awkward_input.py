@@ -10,6 +10,7 @@ F12, F20, F50 = (branchy("f", complexity) for complexity in (12, 20, 50))
 WORSE = {("a.py", "f", "complexity")}
 MINIFIED = "".join(f"function f{n}(a){{return a?{n}:'{'x' * 50}'}}" for n in range(12_000))
 MARKERS = f"<<<<<<< ours\n{row(13)}=======\n{row(14)}>>>>>>> theirs\n"
+LOOP = "class K {\n  void F(bool a) {\n    while (%s) { Go(); }\n  }\n}\n"
 COPIED = """
 def {}(orders, limit):
     totals = {{}}
@@ -97,6 +98,7 @@ CASES = [
     case("UTF-16", {"a.py": F12}, saved(lambda text: text.encode("utf-16")), "pending", named=["a.py"]),
     case("syntax error beside", {"a.py": F12}, {"a.py": F20 + "def broken(:\n"}, "fail", WORSE, ["a.py"]),
     case("syntax error inside", {"a.py": F12}, {"a.py": F20.replace("x += 3", "x += = 3")}, "fail", WORSE),
+    case("missing token on no line", {"a.cs": LOOP % "a"}, {"a.cs": LOOP % ""}, "pass"),
     case("5.5 MB minified", {}, {"big.js": MINIFIED * 6}, "pass", named=["big.js"]),
     case("1 MB minified", {}, {"bundle.js": MINIFIED}, "pass", named=["bundle.js"]),
     case("100 KB minified", {}, {"bundle.js": MINIFIED[:100_000].rpartition("function")[0]}, "pass"),
