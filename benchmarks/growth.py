@@ -30,6 +30,7 @@ _STATEMENTS = (
     "    with {0}({1}) as {2}:\n        {3}.{4} = {2}\n",
     "    {0}, {1} = {2}.{3}({4}=True)\n    assert {0} != {1}\n",
 )
+_KINDS = ("complexity", "verbosity", "nesting", "dead-code:preexisting")
 _BRANCHES = "    if first:\n        pass\n" * 16
 
 
@@ -65,7 +66,7 @@ def memory(scale):
             yield path_of(number), f"{'work' if n % 10 else 'gone'}{number}_{function}"
 
     rows = (
-        f"ack complexity {key_of(path, '', name)} 20 prov=action p={path}:1 {name} mirrors the wire format\n"
+        f"ack {chance.choice(_KINDS)} {key_of(path, '', name)} 20 prov=action p={path}:1 {name} is kept\n"
         for path, name in places(ROWS)
     )
     notes = (
@@ -101,7 +102,7 @@ def _run_verbs(checkout):
     gating = [each["id"] for each in json.loads(report)["findings"] if each["state"] == "gating"]
     yield "`ack` of all their findings", run("ack", *gating, "--reason", "measured")[0]
     checkout.git("switch", "--quiet", "--force", "main")
-    for verb in ("acks", "notes", "log", "prune"):
+    for verb in ("notes", "log", "prune"):
         yield f"`{verb}`", run(verb)[0]
 
 

@@ -1,5 +1,7 @@
 """Functions with no reference left. It cannot see callers outside the repository, or a dead cycle."""
 
+from collections.abc import Sequence
+
 from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.kinds.survey import measurer
 from ripwire_action.kinds.suspects import DEAD_CODE, unreferenced
@@ -17,9 +19,10 @@ def _grade(measure: Measure, _bar: int | None) -> Grade:
     return Grade(False, "it is new, and a later change may use it")
 
 
-def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
-    idle = [symbol for symbol in symbols if not is_used_by(codebase, symbol.path, symbol)]
-    return 0 if idle and unreferenced(codebase, idle, codebase.tree.paths()) else None
+def _sizes(codebase: Codebase, groups: Sequence[tuple[Symbol, ...]]) -> list[int | None]:
+    idle = [symbol for group in groups for symbol in group if not is_used_by(codebase, symbol.path, symbol)]
+    unused = set(unreferenced(codebase, idle, codebase.tree.paths()) if idle else ())
+    return [None if unused.isdisjoint(group) else 0 for group in groups]
 
 
 KIND = Kind(
@@ -32,5 +35,6 @@ KIND = Kind(
     ),
     measure=measurer(DEAD_CODE),
     grade=_grade,
-    size=_size,
+    size=lambda codebase, symbols: _sizes(codebase, [symbols])[0],
+    sizes=_sizes,
 )

@@ -1,6 +1,6 @@
 """What every kind of finding provides."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from ripwire_action.model.findings import Measure, Mode
 from ripwire_action.model.record import record
@@ -33,3 +33,5 @@ class Kind:
     # Today's magnitude, for a row on this symbol (a copy has two). None if what the row accepts is gone.
     # A kind that no tree can size has none, and its rows last as long as their symbols.
     size: Callable[[Codebase, tuple[Symbol, ...]], int | None] | None
+    # As `size`, for many rows at once. A kind has it if each call costs a pass over the tree.
+    sizes: Callable[[Codebase, Sequence[tuple[Symbol, ...]]], Sequence[int | None]] | None = None

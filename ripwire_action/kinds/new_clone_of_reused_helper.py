@@ -1,5 +1,6 @@
 """A copy of a function that others already call. It cannot tell which of several namesakes a call means."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ripwire_action.kinds import duplication
@@ -18,8 +19,10 @@ def _grade(measure: Measure, bar: int | None) -> Grade | None:
     return duplication.KIND.grade(measure, bar)
 
 
-def _size(codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
-    return max(fan_in(codebase, symbols).values()) if duplication.size(codebase, symbols) else None
+def _sizes(codebase: Codebase, groups: Sequence[tuple[Symbol, ...]]) -> list[int | None]:
+    copies = {group for group in groups if duplication.size(codebase, group)}
+    callers = fan_in(codebase, {symbol for group in copies for symbol in group})
+    return [max(callers[symbol] for symbol in group) if group in copies else None for group in groups]
 
 
 KIND = replace(
@@ -30,5 +33,6 @@ KIND = replace(
     blind_spots=f"{duplication.KIND.blind_spots} Callers are counted by name.",
     measure=measurer(REUSED_HELPER),
     grade=_grade,
-    size=_size,
+    size=lambda codebase, symbols: _sizes(codebase, [symbols])[0],
+    sizes=_sizes,
 )

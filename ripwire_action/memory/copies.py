@@ -16,12 +16,15 @@ class CopyKeys:
         functions = (symbol for symbol in symbols if symbol.form == "function" and symbol.has_body)
         self._by_id = {os.fsencode(f"{id}\n"): found for id, found in index(functions, ids).items()}
         self._firsts = {fnv1a(id): id for id in self._by_id}
+        self._by_path: dict[str | None, list[bytes]] = {}
+        for id, found in self._by_id.items():
+            self._by_path.setdefault(found[0].path, []).append(id)
 
     def pairs(self, key: str, likely_path: str | None) -> Iterator[tuple[Symbol, Symbol]]:
         """Bare names hold no path, so several pairs can share a key."""
-        likely = (id for id, found in self._by_id.items() if found[0].path == likely_path)
-        for second in chain(likely, self._by_id):
-            if first := self._firsts.get(before(second, int(key, 16))):
+        state = int(key, 16)
+        for second in chain(self._by_path.get(likely_path, ()), self._by_id):
+            if first := self._firsts.get(before(second, state)):
                 return _pairs(self._by_id[first], self._by_id[second], likely_path)
         return iter(())
 

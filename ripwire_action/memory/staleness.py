@@ -1,7 +1,7 @@
 """How a row stands against today's code. It never gates, and never stops a row from covering."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ripwire_action.kinds import KINDS
@@ -17,6 +17,8 @@ from ripwire_action.symbols.codebase import Codebase
 
 # The bar for a kind at a path.
 Bars = Callable[[str, str], int | None]
+# By kind, and by the symbols that a row is on.
+Sizes = Mapping[tuple[str, tuple[Symbol, ...]], int | None]
 
 
 @record
@@ -33,7 +35,7 @@ class Standing:
     replacement: Row | None = None
 
 
-def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
+def judge(row: Row, home: Home, codebase: Codebase, bars: Bars, known: Sizes | None = None) -> Standing:
     """For a row on a symbol. `home`'s symbols are `codebase`'s own."""
     functions = [symbol for symbol in home.symbols if symbol.form == "function" and symbol.has_body]
     # ripwire also measures a class, which in C++ shares its key with its constructor.
@@ -44,7 +46,7 @@ def judge(row: Row, home: Home, codebase: Codebase, bars: Bars) -> Standing:
     candidates = home.symbols if row.kind == "api-surface" else functions
     if not candidates:
         return Standing(row, stale="target-gone")
-    sizes = {symbol: _size(row, symbol, codebase) for symbol in candidates}
+    sizes = {symbol: _size(row, symbol, codebase, known or {}) for symbol in candidates}
     symbol = max(sizes, key=lambda each: (sizes[each] is not None, sizes[each]))
     standing = Standing(row, (symbol,), sizes[symbol], healed=home.healed)
     gone = standing.size is None or standing.size <= _bar(row, bars(row.kind, symbol.path))
@@ -77,13 +79,24 @@ def _covers(pattern: str, path: str) -> bool:
     return pattern in ("", ".") or f"{path}/".startswith(f"{pattern}/")
 
 
-def size_of(kind: str, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
+def size_of(kind: str, codebase: Codebase, symbols: tuple[Symbol, ...], known: Sizes) -> int | None:
+    if (kind, symbols) in known:
+        return known[kind, symbols]
     size = KINDS[kind].size
     return size(codebase, symbols) if size else None
 
 
-def _size(row: Row, symbol: Symbol, codebase: Codebase) -> int | None:
-    size = size_of(row.kind, codebase, (symbol,))
+def costly_sizes(codebase: Codebase, asked: Sequence[tuple[str, tuple[Symbol, ...]]]) -> Sizes:
+    """Those that would each take a pass over the tree, from one pass for each kind."""
+    known: dict[tuple[str, tuple[Symbol, ...]], int | None] = {}
+    for name, kind in KINDS.items():
+        if kind.sizes and (groups := [symbols for each, symbols in asked if each == name]):
+            known |= dict(zip(((name, group) for group in groups), kind.sizes(codebase, groups), strict=True))
+    return known
+
+
+def _size(row: Row, symbol: Symbol, codebase: Codebase, known: Sizes) -> int | None:
+    size = size_of(row.kind, codebase, (symbol,), known)
     if size is None or row.prov == OURS or KINDS[row.kind].bar is None:
         return size
     return max(size, int(getattr(codebase.metrics(symbol), row.kind).ripwire))

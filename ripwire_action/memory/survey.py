@@ -13,11 +13,20 @@ from ripwire_action.memory.healing import Healer, Home, located_in, own_keys
 from ripwire_action.memory.keys import legacy_keys
 from ripwire_action.memory.ledger import OURS
 from ripwire_action.memory.moves import Moves
-from ripwire_action.memory.staleness import Bars, Standing, in_scope, judge, lowered, size_of
+from ripwire_action.memory.staleness import (
+    Bars,
+    Sizes,
+    Standing,
+    costly_sizes,
+    in_scope,
+    judge,
+    lowered,
+    size_of,
+)
 from ripwire_action.model.memory import LEDGER, Row
 from ripwire_action.model.repository import Commit
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.codebase import Codebase, is_measured
 
 COPY_KINDS = ("duplication", "new-clone-of-reused-helper")
 _FUNCTION_KINDS = ("complexity", "nesting", "params")
@@ -38,7 +47,18 @@ class Survey:
 
     def standings(self, rows: Sequence[Row]) -> list[Standing]:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
-        return [self._standing(row, homes.get(row)) for row in rows]
+        pairs = {row: self._pairs(row) for row in rows if row.kind in COPY_KINDS}
+        asked = [(row.kind, self._own(pair)) for row, found in pairs.items() for pair in found[:1]]
+        asked += [
+            (row.kind, (symbol,))
+            for row, home in homes.items()
+            for symbol in filter(is_measured, home.symbols)
+        ]
+        known = costly_sizes(self._codebase, asked)
+        return [
+            self._copy(row, pairs[row], known) if row in pairs else self._standing(row, homes.get(row), known)
+            for row in rows
+        ]
 
     def _homes(self, rows: list[Row]) -> dict[Row, Home]:
         """The whole tree is parsed only for rows that are not where they say they are."""
@@ -56,17 +76,17 @@ class Survey:
             for symbol in symbols
         )
 
-    def _standing(self, row: Row, home: Home | None) -> Standing:
+    def _standing(self, row: Row, home: Home | None, known: Sizes) -> Standing:
         if home:
-            return judge(row, home, self._codebase, self._bars)
-        if row.kind in COPY_KINDS:
-            return self._copy(row)
+            return judge(row, home, self._codebase, self._bars, known)
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 
-    def _copy(self, row: Row) -> Standing:
-        pairs = list(islice(self._copy_keys.pairs(row.key, located_in(row)), _MOST_PAIRS))
+    def _pairs(self, row: Row) -> list[tuple[Symbol, Symbol]]:
+        return list(islice(self._copy_keys.pairs(row.key, located_in(row)), _MOST_PAIRS))
+
+    def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]], known: Sizes) -> Standing:
         for pair in map(self._own, pairs):
-            if (size := size_of(row.kind, self._codebase, pair)) is None:
+            if (size := size_of(row.kind, self._codebase, pair, known)) is None:
                 continue
             if not in_scope(row, pair):
                 return Standing(row, pair, size, "foreign-scope")
@@ -98,12 +118,16 @@ class Survey:
     def _readable(self, path: str | None) -> bool:
         """False if the file is there, but its symbols are not known. With no path: any changed file."""
         if path is None:
-            changed = (file.head for file in self._moves.change.files if file.head and language_of(file.head))
-            return all(map(self._readable, changed))
+            return self._change_is_readable
         if path not in self._codebase.tree.paths():
             return True
         file = self._codebase.file(path)
         return file is not None and not file.error_lines
+
+    @cached_property
+    def _change_is_readable(self) -> bool:
+        changed = (file.head for file in self._moves.change.files if file.head and language_of(file.head))
+        return all(map(self._readable, changed))
 
     @cached_property
     def _legacy_keys(self) -> set[str]:

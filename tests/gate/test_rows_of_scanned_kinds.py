@@ -4,6 +4,8 @@ import textwrap
 
 import pytest
 
+from ripwire_action.kinds import dead_code
+from ripwire_action.kinds.suspects import unreferenced
 from ripwire_action.memory.keys import group_key
 from ripwire_action.model.memory import LEDGER
 from tests.rows import states
@@ -85,3 +87,15 @@ def test_a_row_for_dead_code_is_stale_once_it_is_called_again(repo, cli, check):
     assert row_states(cli) == [("current", None)]
     repo.commit({"a.py": helper + "X = _helper()\n"})
     assert row_states(cli) == [("stale", "finding-gone")]
+
+
+def test_rows_for_dead_code_share_one_pass_and_keep_their_own_states(repo, cli, check, monkeypatch):
+    helpers = "def _one():\n    return 1\n\n\ndef _two():\n    return 2\n"
+    repo.change({"a.py": helpers + "X = _one() + _two()\n"}, {"a.py": helpers + "X = 1\n"})
+    cli("ack", *(finding["id"] for finding in check()["findings"]), "--reason", "kept")
+    repo.commit({"b.py": "from a import _two\n"})
+    repo.git("branch", "-f", "main")
+    passes = []
+    monkeypatch.setattr(dead_code, "unreferenced", lambda *args: passes.append(1) or unreferenced(*args))
+    assert sorted(row_states(cli)) == [("current", None), ("stale", "finding-gone")]
+    assert len(passes) == 1
