@@ -16,7 +16,7 @@ _PLATFORM = (
     r"|solaris|sunos|aix|haiku|kqueue|epoll|wasm|wasi|jvm|native|x86|x64|amd64|arm(64)?|aarch64)(?![a-z])"
 )
 # Code that must not change when its source does.
-_STANDALONE = r"(?i)(^|/)(migrat(e|ions)|v\d\w*)/"
+_STANDALONE = r"(?i)(^|[/.])(migrat(e|ions)|v\d\w*)/"
 _TEST_CASE = r"(?i)_?(test|bench|fuzz|example|should)"
 _TEST_MARK = r"^(@|#?\[)[\w:.]*([tT]est|bench|Fact|Theory)"
 # Each type spells these out over its own fields.

@@ -10,6 +10,9 @@ from ripwire_action.symbols.matching import Matching, Place, functions, place
 
 # With fewer tokens in common than this, unrelated functions are often alike.
 _DISTINCTIVE = 12
+_SURE = 0.7
+# A class is followed on this many runs of tokens. One small method may be in any class.
+_FOLLOWED = 2 * _DISTINCTIVE
 
 
 def join_moved(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
@@ -36,9 +39,15 @@ def join_moved(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symb
     matching.join_equal(bases, heads, lambda symbol: (symbol.owners, same_name(symbol)))
     for key in (same_name, same_place, same_code):
         matching.join_equal(bases, heads, key)
-    for group in matching.groups(bases, heads, lambda symbol: symbol.name):
-        matching.join_alike(*group, score)
+    namesakes = matching.groups(bases, heads, lambda symbol: symbol.name)
+    for group in namesakes:
+        matching.join_alike(
+            *group, lambda base, head, alike: score(base, head, alike) * (alike.overall >= _SURE)
+        )
+    # A name may have passed to another function, so a doubtful namesake must compete with the rest.
     matching.join_alike(bases, heads, score)
+    for group in namesakes:
+        matching.join_alike(*group, score)
     matching.join_equal(bases, heads, same_but_for_names)
 
 
@@ -53,7 +62,7 @@ def _score(base: Symbol, head: Symbol, likeness: Likeness) -> float:
     grown = comparable and likeness.kept >= needed + 0.2
     if likeness.overall < needed and not grown:
         return 0
-    return likeness.overall + 0.1 * same_place + 0.1 * (base.owners == head.owners)
+    return likeness.overall + 0.2 * same_name + 0.1 * same_place + 0.1 * (base.owners == head.owners)
 
 
 def _numbered(shape: Sequence[bytes]) -> tuple[bytes | int, ...]:
@@ -86,8 +95,9 @@ def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[S
     votes: dict[Place, Counter[Place]] = defaultdict(Counter)
     for base in bases:
         if base in matching.partner and place(base) not in remaining:
-            votes[place(base)][place(matching.partner[base])] += 1
-    went = {old: counts.most_common(1)[0][0] for old, counts in votes.items()}
+            votes[place(base)][place(matching.partner[base])] += _evidence(matching, base)
+    best = {old: counts.most_common(1)[0] for old, counts in votes.items()}
+    went = {old: new for old, (new, evidence) in best.items() if evidence >= _FOLLOWED}
     at_base = set(bases)
 
     def member(symbol: Symbol) -> Hashable:
@@ -99,6 +109,12 @@ def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[S
 
     matching.join_closest(bases, heads, member)
     matching.join_equal(bases, heads, owner)
+
+
+def _evidence(matching: Matching, base: Symbol) -> int:
+    """How far one paired member shows where its class went. A class that kept its name needs no more."""
+    head = matching.partner[base]
+    return _FOLLOWED if base.owners == head.owners else matching.likeness(base, head).shared
 
 
 def join_moved_names(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:

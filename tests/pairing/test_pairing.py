@@ -166,3 +166,28 @@ def test_many_moved_namesakes_each_find_their_own(repo):
     assert brief(found(repo, base, head | {"old.py": None}, "complexity")) == [
         ("topic77.py", "run", 14, 16, "gating")
     ]
+
+
+@pytest.mark.parametrize(("shared", "expected"), [(0, [("new-symbol", 0)]), (4, [("preexisting", 1)])])
+def test_one_small_method_does_not_show_where_a_class_went(repo, shared, expected):
+    kept = logic("label", "text", shared, PAD)
+    base = {"a.py": OTHER + in_class("Name", ("setup", "name", 1)) + kept}
+    head = {"a.py": OTHER, "b.py": in_class("Address", ("setup", "place", 20)) + kept}
+    assert [(each.origin, each.was) for each in found(repo, base, head, "complexity")] == expected
+
+
+@pytest.mark.parametrize(("size", "expected"), [(21, []), (31, [(21, 31, "gating")])])
+def test_a_name_may_pass_from_an_overload_to_a_function_more_like_it(repo, size, expected):
+    def method(opening, own, count):
+        conditions = [f"cart.has({n})" if n < 9 else f"{own}{n}.{own}({own}{n})" for n in range(count)]
+        return (
+            f"  void {opening} {{\n" + "".join(f"    if ({each}) send();\n" for each in conditions) + "  }\n"
+        )
+
+    before = (
+        method("total(int a)", "old", 12) + "  void total(long a) {}\n" + method("sum(int b)", "item", 21)
+    )
+    base, head = (
+        {"A.java": f"class A {{\n{each}}}\n"} for each in (before, method("total(Cart b)", "item", size))
+    )
+    assert [(each.was, each.now, each.state) for each in found(repo, base, head, "complexity")] == expected

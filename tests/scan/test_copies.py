@@ -213,6 +213,7 @@ def test_one_frame_filled_with_other_text_and_names_is_advisory(found):
         ("com/example/a.py", "com/example/b.py", "gating"),
         ("migrations/one.py", "migrations/two.py", "advisory"),
         ("api/v1/a.py", "api/v2/a.py", "advisory"),
+        ("Shop.Api.V3/a.py", "Shop.Api.V5/a.py", "advisory"),
         ("api/v1/a.py", "api/v1/b.py", "gating"),
         ("vendor/a.py", "b.py", None),
         ("tests/a.py", "b.py", None),
