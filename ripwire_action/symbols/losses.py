@@ -6,10 +6,14 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ripwire_action.model.repository import FileChange
 from ripwire_action.model.symbols import Pair, Skipped, Symbol
 from ripwire_action.symbols.codebase import Codebase, is_measured
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # A gap in a grammar costs a few tokens. An error that takes in more lines has swallowed code.
 _HARMLESS_LINES = 3
@@ -74,15 +78,29 @@ class _Version:
         if not self.errors or not self._breaks(symbol):
             return False
         first, *inside = self.lines[symbol.line - 1 : symbol.end_line]
-        return first[: len(first) - len(first.lstrip())] + "}" in inside[:-1]
+        closing = first[: len(first) - len(first.lstrip())] + "}"
+        rows = (row for row, line in enumerate(inside[:-1], symbol.line) if line == closing)
+        return any(self._token_at(row, len(closing) - 1) == "}" for row in rows)
+
+    def _token_at(self, row: int, column: int) -> str | None:
+        node = self.file and self.file.root.descendant_for_point_range((row, column), (row, column + 1))
+        return node.type if node else None
 
     def misreads(self, symbol: Symbol) -> bool:
         return self.garbles(symbol) or self.overruns(symbol)
 
-    @property
-    def unmatched(self) -> tuple[int, ...]:
-        """Its brackets and quotes that have no partner. A gap in a grammar leaves these as they were."""
-        count = self.file.data.count if self.file else b"".count
+    def has_lost_a_bracket(self, before: "_Version") -> bool:
+        """A gap in a grammar loses none. The text is cheap to count, but only the tokens leave comments out."""
+        if not self.file or not before.file or len(self.errors) <= len(before.errors):
+            return False
+        if self._unmatched(self.file.data) == self._unmatched(before.file.data):
+            return False
+        return self._unmatched(_punctuation(self.file.root)) != self._unmatched(
+            _punctuation(before.file.root)
+        )
+
+    def _unmatched(self, text: bytes) -> tuple[int, ...]:
+        count = text.count
         # A pattern of Bash's `case` ends in a lone bracket.
         pairs = (b"{}", b"[]") if self.file and self.file.language.name == "bash" else (b"{}", b"[]", b"()")
         return *(count(opener) - count(closer) for opener, closer in pairs), count(b'"') % 2
@@ -112,6 +130,15 @@ class _Version:
         dropped = _statements(earlier.source.decode()) - _statements(symbol.source.decode())
         after = _statements("\n".join(self.lines[gap.start - 1 : gap.stop - 1]))
         return bool(dropped & after) or any(re.fullmatch(r"\s*(}|end\b)\W*", line) for line in strays)
+
+
+def _punctuation(root: "Node") -> bytes:
+    tokens, stack = [], [root]
+    while stack:
+        node = stack.pop()
+        stack.extend(node.children)
+        tokens += [] if node.is_named or node.is_missing else [node.type]
+    return "".join(tokens).encode()
 
 
 def _statements(text: str) -> set[str]:
@@ -184,7 +211,7 @@ def _account(
 
 def _spoilt(before: _Version, after: _Version, pairs: Sequence[Pair]) -> list[Symbol]:
     """The edited functions that a lost bracket may have spoilt. The parser often notices only further on."""
-    if len(after.errors) <= len(before.errors) or after.unmatched == before.unmatched:
+    if not after.has_lost_a_bracket(before):
         return []
     edited = (pair for pair in pairs if pair.edited)
     return _functions(

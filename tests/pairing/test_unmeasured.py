@@ -91,8 +91,9 @@ def test_a_lost_bracket_awaits_review(repo, path, base, head):
     assert (report.verdict, list(report.having("gating"))) == ("pending", [])
 
 
-def test_a_lone_bracket_in_a_comment_does_not(repo):
-    report = report_of(repo, {"a.ts": TS}, {"a.ts": TS.replace("n++", "n += 2 // 1) step")})
+@pytest.mark.parametrize("text", ["// 1) step", "; g(`\n}\n`)"], ids=["a comment", "a string"])
+def test_a_lone_bracket_in_text_beside_a_small_error_does_not(repo, text):
+    report = report_of(repo, {"a.ts": TS}, {"a.ts": TS.replace("n++", f"n = = 2 {text}")})
     assert (report.verdict, list(report.skipped)) == ("pass", [])
 
 
