@@ -110,8 +110,7 @@ class Clone:
             return Planted({path: data}, path, name)
         file = parse(path, data)
         found = [each for each in file.symbols if each.name == name] if isinstance(file, SourceFile) else []
-        # A private function could not be called from where it was.
-        if not isinstance(file, SourceFile) or not found or symbol.visibility == "private":
+        if not isinstance(file, SourceFile) or not found or not _can_move(file, found[0]):
             return None
         rest, alone = plants.taken_out(file, found[0])
         return Planted({path: rest, elsewhere: alone}, elsewhere, name)
@@ -144,6 +143,16 @@ class Clone:
         with contextlib.redirect_stdout(io.StringIO()) as out:
             run_verb(["check", "--repo", str(self.directory), *refs, "--format", "json"])
         return json.loads(out.getvalue())
+
+
+def _can_move(file: SourceFile, symbol: Symbol) -> bool:
+    """Not if it is local or private, or calls what is private: the move would break the code."""
+    words = set(file.body_tokens(symbol))
+    for each in filter(is_measured, file.symbols):
+        is_tied = each is symbol or each.name.encode() in words
+        if (is_tied and each.visibility == "private") or each.line < symbol.line <= each.end_line:
+            return False
+    return True
 
 
 def outcome(kind: str, planted: Planted, report: Any) -> str | None:

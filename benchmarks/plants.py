@@ -80,7 +80,7 @@ def dead_code(file: SourceFile, symbol: Symbol) -> bytes | None:
         for part in (file.data[: node.start_byte], file.data[node.end_byte :])
     )
     data = before + symbol.source + after
-    is_called = re.search(rb"(?m)^[ \t]+[^\s/*#].*\bsomethingElse\b", before + b"\n" + after)
+    is_called = re.search(rb"(?m)^[ \t]++(?![/*#]).*\bsomethingElse\b", before + b"\n" + after)
     return data if symbol.visibility == "private" and is_called else None
 
 

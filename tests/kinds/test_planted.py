@@ -7,7 +7,7 @@ import pytest
 from tests.changes import POLICY, logic
 
 SCRIPT = Path(__file__).parents[2] / "benchmarks" / "planted.py"
-SHOP = logic("_rate", "tax", 2) + logic("total", "cart", 5).replace("return cart", "return _rate(cart)")
+SHOP = logic("_rate", "tax", 2) + logic("total", "cart", 5) + "RATE = [\n    _rate(1),\n]\n"
 
 
 @pytest.mark.parametrize(
