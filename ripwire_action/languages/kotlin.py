@@ -51,6 +51,8 @@ KOTLIN = Language(
     family="java",
     extensions=(".kt",),
     grammar=("tree_sitter_kotlin", "language"),
+    # The grammar does not know the prefix of a `$$"…"` string.
+    noise=rb'(?<=[\s(=,])\$\$++(?="[^\s,)])',
     definitions={
         "function_declaration": named("function"),
         "secondary_constructor": keyword("constructor"),

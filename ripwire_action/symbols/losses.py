@@ -79,7 +79,7 @@ class _Version:
             return False
         first, *inside = self.lines[symbol.line - 1 : symbol.end_line]
         closing = first[: len(first) - len(first.lstrip())] + "}"
-        rows = (row for row, line in enumerate(inside[:-1], symbol.line) if line == closing)
+        rows = (row for row, line in enumerate(inside[:-1], symbol.line) if line in (closing, closing + ";"))
         return any(self._token_at(row, len(closing) - 1) == "}" for row in rows)
 
     def _token_at(self, row: int, column: int) -> str | None:
@@ -90,7 +90,7 @@ class _Version:
         return self.garbles(symbol) or self.overruns(symbol)
 
     def has_lost_a_bracket(self, before: "_Version") -> bool:
-        """A gap in a grammar loses none. The text is cheap to count, but only the tokens leave comments out."""
+        """A gap in a grammar loses none. Text is cheap to count, but only tokens leave comments out."""
         if not self.file or not before.file or len(self.errors) <= len(before.errors):
             return False
         if self._unmatched(self.file.data) == self._unmatched(before.file.data):
@@ -168,11 +168,10 @@ def _is_lost(pair: Pair, before: _Version, after: _Version) -> bool:
             return False
         if before.overruns(pair.base) or after.overruns(pair.head):
             return True
-        if before.garbles(pair.base):
+        if before.garbles(pair.base) or after.garbles(pair.head):
             # The same gap on both sides hides the same code. Mended, it would look like growth.
-            return not after.garbles(pair.head)
-        was_whole = not before.cuts_short(pair.base, pair.base)
-        return was_whole and (after.garbles(pair.head) or after.cuts_short(pair.head, pair.base))
+            return before.garbles(pair.base) != after.garbles(pair.head)
+        return after.cuts_short(pair.head, pair.base) and not before.cuts_short(pair.base, pair.base)
     if pair.base:
         return after.hides(pair.base, before)
     return pair.head is not None and before.hides(pair.head, after)

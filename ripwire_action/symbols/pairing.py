@@ -1,6 +1,7 @@
 """Decides which base symbol each head symbol is. The surest evidence is used first."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.symbols.likeness import Index, Likeness, Runs
@@ -24,6 +25,8 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
         matching.join_closest(before, after, lambda symbol: (symbol.form, symbol.owners, symbol.name))
         join_between_neighbours(matching, functions(before), functions(after))
     follow_owners(matching, bases, heads)
+    for before, _ in both:
+        _part_new_overloads(matching, functions(before))
     join_moved_names(matching, bases, heads)
     return _pairs(matching, bases, heads)
 
@@ -52,6 +55,22 @@ def _follow_taken_names(matching: Matching, bases: Sequence[Symbol], heads: Sequ
         matching.part(head)
     for head in taken:
         matching.join(sources[head], head)
+
+
+def _part_new_overloads(matching: Matching, bases: Sequence[Symbol]) -> None:
+    """An overload that is more like one that stayed is new, and no successor of one that went."""
+    overloads: dict[Hashable, list[Symbol]] = defaultdict(list)
+    for base in bases:
+        if base.signature and base in matching.partner and matching.partner[base].name == base.name:
+            overloads[base.owners, base.name].append(base)
+    for group in overloads.values():
+        changed = {base for base in group if matching.partner[base].signature not in ("", base.signature)}
+        stayed = matching.index(base for base in group if changed and base not in changed)
+        for base in changed:
+            head = matching.partner[base]
+            own = matching.likeness(base, head).overall
+            if any(other.overall > own + 0.1 for _, other in stayed.nearest(matching.runs(head))):
+                matching.part(base)
 
 
 def _is_closer(other: Likeness, own: Likeness) -> bool:

@@ -129,3 +129,8 @@ def test_parameters_say_how_they_may_be_passed(path, source, expected):
         for each in metrics(path, source).parameters
     ]
     assert ", ".join(described) == expected
+
+
+def test_a_kotlin_string_may_have_a_dollar_prefix():
+    file = read("a.kt", 'fun f(a: String) {\n  if (a.contains($$"A$B")) g("$$")\n}\n')
+    assert (list(file.error_lines), file.metrics(file.symbols[0]).complexity.value) == ([], 1)

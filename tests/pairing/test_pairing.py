@@ -179,7 +179,7 @@ def test_one_small_method_does_not_show_where_a_class_went(repo, shared, expecte
 @pytest.mark.parametrize(("size", "expected"), [(21, []), (31, [(21, 31, "gating")])])
 def test_a_name_may_pass_from_an_overload_to_a_function_more_like_it(repo, size, expected):
     def method(opening, own, count):
-        conditions = [f"cart.has({n})" if n < 9 else f"{own}{n}.{own}({own}{n})" for n in range(count)]
+        conditions = [f"cart.has({n})" if n < 11 else f"{own}{n}.{own}({own}{n})" for n in range(count)]
         return (
             f"  void {opening} {{\n" + "".join(f"    if ({each}) send();\n" for each in conditions) + "  }\n"
         )
@@ -191,3 +191,15 @@ def test_a_name_may_pass_from_an_overload_to_a_function_more_like_it(repo, size,
         {"A.java": f"class A {{\n{each}}}\n"} for each in (before, method("total(Cart b)", "item", size))
     )
     assert [(each.was, each.now, each.state) for each in found(repo, base, head, "complexity")] == expected
+
+
+@pytest.mark.parametrize(("like", "origin"), [("kept", "new-symbol"), ("gone", "preexisting")])
+def test_an_overload_modelled_on_one_that_stays_is_new(repo, like, origin):
+    def total(count, topic):
+        parameters = ", ".join(f"int p{n}" for n in range(count))
+        steps = "".join(f"{topic}.{topic}{n}({topic}); " for n in range(12))
+        return f"  void total({parameters}) {{ {steps}}}\n"
+
+    base, head = (total(5, "kept") + each for each in (total(3, "gone"), total(6, like)))
+    findings = found(repo, {"A.java": f"class A {{\n{base}}}"}, {"A.java": f"class A {{\n{head}}}"}, "params")
+    assert [each.origin for each in findings] == [origin]

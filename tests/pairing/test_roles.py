@@ -19,7 +19,7 @@ NEW = logic("rate", "tax", 35)
         ("fixture", "a/fixtures/b.py a/testdata/b.go test/parsefix/a.c"),
         ("generated", "a.min.js a_pb2.py a/b.pb.go a/B.g.cs dist/index.js"),
         ("vendored", "vendor/a.go external/a.c deps/a.c a/third_party/b.c a/node_modules/b.js"),
-        ("test", "a_unittest.cc src/cart_tests.rs shop-testing-support/A.kt a/testutil/b.go"),
+        ("test", "a_unittest.cc regress/a.sh src/cart_tests.rs shop-testing-support/A.kt a/testutil/b.go"),
         (None, "contest/a.py latest.py attest_b.py Latest.java shop/vendor/a.py testing.py spec/a.go"),
         (None, "a/deps/b.py cmd/dist/a.go"),
     ],

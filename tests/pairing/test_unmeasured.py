@@ -104,3 +104,11 @@ def test_growth_is_not_judged_from_a_base_that_was_misread(repo, ending, was):
     report = report_of(repo, {"a.ts": TS.replace("  }\n", ending) + rest}, {"a.ts": grown + rest})
     assert [each.was for each in report.having("gating")] == ([was] if was else [])
     assert not any(each.needs_review for each in report.skipped)
+
+
+@pytest.mark.parametrize(("ending", "verdict"), [("", "pending"), ("  }\n", "fail")])
+def test_a_function_that_runs_past_a_brace_and_semicolon_is_not_judged(repo, ending, verdict):
+    base = "const total = (n) => {\n  if (n > 1) {\n    n++\n  }\n};\n"
+    rest = "const rate = (n) => {\n" + "  if (n) n--\n" * 20 + "};\n"
+    head = base.replace("  }\n", "  if (n) n--\n" * 15 + ending)
+    assert report_of(repo, {"a.js": base + rest}, {"a.js": head + rest}).verdict == verdict
