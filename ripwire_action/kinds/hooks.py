@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.nodes import COMMENTS, modifiers, text
@@ -33,6 +34,7 @@ _BY_FAMILY = {
     # A macro that defines a body, such as `TEST(suite, name) {`, registers it.
     "c": r"[A-Z][A-Z\d_]+|_start",
 }
+_PASTING = ("c", "rust", "bash")
 _MOST_MARKS = 200
 _MARKS = ("decorator", "attribute", "annotation")
 # These change how a function is compiled or called, and hand it to nobody.
@@ -145,10 +147,19 @@ def _is_defined_by_macro(file: SourceFile, symbol: Symbol, node: Node) -> bool:
 def _has_computed_name(file: SourceFile, symbol: Symbol) -> bool:
     """Its own file builds names that start or end as this one does."""
     name = symbol.name.encode()
-    if file.language.family in ("c", "rust", "bash"):
-        return any(name.startswith(each) for each in re.findall(rb"\b(\w+_) *(?:##|\$)", file.data))
-    if not re.search(rb"getattr|globals\(|locals\(|send\b|[mM]ethod|this\[|->[{$]|call_user", file.data):
-        return False
+    starts, ends = _name_pieces(file)
+    if file.language.family in _PASTING:
+        return any(name.startswith(each) for each in starts)
     parts = [part.start() for part in re.finditer(rb"(?<=_)|_|[A-Z]", name) if part.start()]
-    starts, ends = {name[:part] for part in parts}, {name[part:] for part in parts}
-    return bool(starts & set(re.findall(_PREFIX, file.data)) or ends & set(re.findall(_SUFFIX, file.data)))
+    return any(name[:part] in starts or name[part:] in ends for part in parts)
+
+
+# It is asked once for each function of a file.
+@lru_cache(maxsize=2)
+def _name_pieces(file: SourceFile) -> tuple[set[bytes], set[bytes]]:
+    """The starts and the ends from which the file builds names."""
+    if file.language.family in _PASTING:
+        return set(re.findall(rb"\b(\w+_) *(?:##|\$)", file.data)), set()
+    if not re.search(rb"getattr|globals\(|locals\(|send\b|[mM]ethod|this\[|->[{$]|call_user", file.data):
+        return set(), set()
+    return set(re.findall(_PREFIX, file.data)), set(re.findall(_SUFFIX, file.data))
