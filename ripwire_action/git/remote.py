@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from time import sleep
 
 from ripwire_action.git.blobs import Blobs
 from ripwire_action.git.history import HORIZON
@@ -16,6 +18,7 @@ from ripwire_action.git.worktree import alternates
 from ripwire_action.model.errors import CannotRun
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
+_RETRY_SECONDS = 1
 _DEPTHS = (25, 100, HORIZON + 1)
 
 
@@ -92,8 +95,14 @@ class Remote(Repository):
                 self._fetch(self._online, [sha], f"--depth={depth}")
 
     def _fetch(self, git: Git, ids: Iterable[str], *options: str) -> None:
+        fetch = partial(git.run, *_FETCH, *options, "--stdin", "origin", stdin="\n".join(ids).encode())
+        # Git does not say whether a failure will pass, and a lasting one costs little to meet twice.
+        with suppress(GitFailed):
+            fetch()
+            return
+        sleep(_RETRY_SECONDS)
         try:
-            git.run(*_FETCH, *options, "--stdin", "origin", stdin="\n".join(ids).encode())
+            fetch()
         except GitFailed as error:
             remedy = "Give the token `contents: read`, or run the job again."
             raise CannotRun(f"Could not fetch from {self._url}: {error} {remedy}") from None

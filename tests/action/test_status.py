@@ -147,3 +147,14 @@ def test_a_pull_request_that_never_holds_still_ends_in_an_error(hub):
     pull, _ = approved(hub)
     hub.fail("Status", pull.approve, times=ALWAYS)
     assert (pull.run().code, states(pull)) == (2, ["error"])
+
+
+@pytest.mark.parametrize(("how", "method"), [(502, "GET"), (503, "POST"), ("drop", "POST")])
+@pytest.mark.parametrize(("times", "state"), [(1, "failure"), (ALWAYS, "error")])
+def test_a_fetch_that_fails_is_tried_once_more(hub, how, method, times, state):
+    pull = grown(hub)
+    hub.fail(lambda request: (request.name, request.method) == ("git", method), how, times=times)
+    run = pull.run()
+    assert pull.status.state == state
+    # Curl itself sends a request again if a connection that it reused is dropped.
+    assert run.waits == [1] or (how, times, run.waits) == ("drop", 1, [])

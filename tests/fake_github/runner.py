@@ -115,6 +115,7 @@ def _in_this_process(step, env):
     with (
         mock.patch.dict(os.environ, env, clear=True),
         mock.patch("ripwire_action.github.client.sleep", waits.append),
+        mock.patch("ripwire_action.git.remote.sleep", waits.append),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
     ):
