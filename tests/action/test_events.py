@@ -19,6 +19,12 @@ def test_any_event_makes_up_for_a_run_that_was_dropped(hub, event):
     assert (pull.event.name, pull.run().code, pull.status.state) == (event, 0, "failure")
 
 
+def test_pull_request_target_is_a_pull_request_whose_token_can_write_on_a_fork(hub):
+    pull = grown(hub, fork=True, author="stranger")
+    run = hub.run(Event("pull_request_target", pull.event.payload, pull))
+    assert (run.code, pull.status.state, len(pull.threads)) == (0, "failure", 1)
+
+
 def test_a_late_run_judges_the_present_head_and_not_its_events(hub):
     pull = harmless(hub)
     opened, first = pull.event, pull.head

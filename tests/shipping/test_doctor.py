@@ -100,7 +100,7 @@ def test_a_workflow_in_another_style_is_understood(repo, cli):
     file = repo.path / ".github/workflows/gate.yaml"
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     assert found(cli) == []
-    assert found(cli, "advisory") == ["forks: A pull request from a fork gets no status by itself."]
+    assert found(cli, "advisory") == ["forks: Pull requests from forks do not get the full review."]
 
 
 @pytest.mark.parametrize("text", ["ripwire", "- ripwire", "jobs: [ripwire]", "jobs: {ripwire: {steps: x}}"])
@@ -169,3 +169,17 @@ def test_bad_lines_under_the_root_are_named_and_never_repeated(repo, cli):
 def test_names_from_the_repository_stay_text_on_the_terminal(repo, cli):
     edit(repo, MAIN, "  review:", '  "a\\e[2J\\n::error::b":')
     assert "a\\x1b[2J\\n::error::b" in cli("doctor").out
+
+
+def test_pull_request_target_serves_for_pull_request(repo, cli):
+    edit(repo, MAIN, "  pull_request: {", "  pull_request_target: {")
+    assert found(cli) == []
+    edit(repo, MAIN, "synchronize, ", "")
+    assert found(cli) == ["triggers: `pull_request` leaves out synchronize."]
+
+
+def test_a_policy_under_another_name_is_a_problem_until_the_real_one_exists(repo, cli):
+    repo.write({".github/ripwire.yaml": "approvals: 0"})
+    assert found(cli) == ["policy: .github/ripwire.yaml is not read."]
+    repo.write({".github/ripwire.yml": "approvals: 0"})
+    assert found(cli) == []

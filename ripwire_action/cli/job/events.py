@@ -82,6 +82,8 @@ def _merge_group(payload: Payload) -> Task | Nothing:
 
 _EVENTS: dict[str, Callable[[Payload], Task | Nothing]] = {
     "pull_request": _pull_request,
+    # Its write token is safe on a fork, because nothing is checked out or run.
+    "pull_request_target": _pull_request,
     # Even a review that only comments: its run may have displaced that of a command inside it.
     "pull_request_review": _pull_request,
     "pull_request_review_comment": _review_comment,

@@ -12,6 +12,8 @@ from ripwire_action.memory.notes import read_notes
 from ripwire_action.model.memory import LEDGER, NOTES, Problem
 from ripwire_action.model.report import POLICY
 
+_MISNAMED = (".github/ripwire.yaml", "ripwire.yml", "ripwire.yaml", ".ripwire.yml", ".ripwire.yaml")
+
 
 def check_files(checkout: Checkout) -> Iterator[Outcome]:
     data = checkout.read(POLICY)
@@ -24,6 +26,8 @@ def check_files(checkout: Checkout) -> Iterator[Outcome]:
         return
     if not checkout.file(root).is_dir():
         yield Outcome("policy", "problem", f"Its root, `{root}`, is no directory.", "Correct `root`.")
+    elif data is None and (misnamed := [path for path in _MISNAMED if checkout.read(path)]):
+        yield Outcome("policy", "problem", f"{misnamed[0]} is not read.", f"Move it to {POLICY}.")
     elif data is None:
         yield Outcome("policy", "ok", f"There is no {POLICY}, so the defaults hold.")
     else:

@@ -74,7 +74,7 @@ def _forks(jobs: Sequence[Job]) -> Outcome:
     names = [str(job.workflow.get("name", job.path)) for job in jobs if "pull_request" in job.events]
     followers = [job for job in jobs if "workflow_run" in job.events]
     if not followers:
-        return Outcome("forks", "advisory", "A pull request from a fork gets no status by itself.", _INIT)
+        return Outcome("forks", "advisory", "Pull requests from forks do not get the full review.", _INIT)
     for job in followers:
         if any(name in names for name in sequence(job.events["workflow_run"].get("workflows"))):
             return Outcome("forks", "ok", f"{job.path} reviews pull requests from forks.")

@@ -34,9 +34,9 @@ class Job:
     @property
     def events(self) -> dict[str, Node]:
         on = self.workflow.get("on")
-        if isinstance(on, dict):
-            return {event: mapping(filters) for event, filters in on.items()}
-        return {str(event): {} for event in sequence(on)}
+        events = on if isinstance(on, dict) else dict.fromkeys(map(str, sequence(on)))
+        # The action takes pull_request_target for pull_request.
+        return {event.removesuffix("_target"): mapping(filters) for event, filters in events.items()}
 
     def setting(self, name: str) -> Any:
         """The job's own, or else its workflow's."""
