@@ -5,6 +5,7 @@ from ripwire_action.model.report import Proposal, Pruning, Report, ShownNote, Tr
 from ripwire_action.review.escape import clip, terminal
 
 SLOT = "A slot is waiting here. Commit the suggestion on it, or delete the line."
+_UNITS = {"duplication": "tokens", "new-clone-of-reused-helper": "callers"}
 _STALE = {
     "target-gone": "its symbol is gone",
     "finding-gone": "its finding is gone",
@@ -34,7 +35,7 @@ def size(finding: Finding) -> str:
         return ""
     grew = finding.was or (finding.before and not finding.original)
     said = f"{finding.was} → {finding.now}" if grew else str(finding.now)
-    return f"{said} tokens" if finding.original else said
+    return f"{said} {_UNITS[finding.kind]}" if finding.kind in _UNITS else said
 
 
 def sentence(clause: str) -> str:
@@ -107,7 +108,7 @@ def note_flag(shown: ShownNote) -> str:
 
 def trial(tried: Trial) -> str:
     said = (
-        f"Of the last {count(tried.replayed, 'merge')}, the policy in force blocks {tried.blocked_before} "
+        f"Of {count(tried.replayed, 'recent merge')}, the policy in force blocks {tried.blocked_before} "
         f"and this one would block {tried.blocked_after}."
     )
     if not tried.replayed:

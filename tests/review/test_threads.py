@@ -80,6 +80,10 @@ def test_a_note_is_not_put_on_a_change_to_its_neighbour():
         ({"was": 0, "now": 1}, "**complexity 0 → 1** in `Cart.total`\n"),
         ({"was": 0, "now": 31, "before": None}, "**complexity 31** in"),
         ({"kind": "duplication", "was": 0, "now": 92, "original": symbol()}, "**duplication 92 tokens** in"),
+        (
+            {"kind": "new-clone-of-reused-helper", "was": 0, "now": 4, "original": symbol()},
+            "**new-clone-of-reused-helper 4 callers** in",
+        ),
         ({"kind": "api-surface", "was": 2, "now": 2}, "**api-surface** in"),
         ({"symbol": symbol(path="lib.py")}, "in `Cart.total` (`lib.py`)"),
     ],

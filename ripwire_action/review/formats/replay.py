@@ -7,7 +7,7 @@ from dataclasses import asdict
 from ripwire_action.gate.replay import Replayed, compared
 from ripwire_action.review.escape import as_json, clip, terminal
 from ripwire_action.review.formats.json import report_fields
-from ripwire_action.review.wording import count
+from ripwire_action.review.wording import count, headline
 
 _WIDTH = 30
 
@@ -55,10 +55,8 @@ def _blocked(replayed: Replayed) -> Iterator[str]:
     if gating := replayed.reports[0].having("gating"):
         yield _title(replayed.commit.sha, replayed.commit.subject)
         for each in gating:
-            sizes = f" {each.was} → {each.now}" if each.now else ""
-            yield terminal(
-                f"  {each.symbol.path}:{each.symbol.line} {each.symbol.full_name}: {each.kind}{sizes}"
-            )
+            path = replayed.reports[0].in_repository(each.symbol.path)
+            yield terminal(f"  {path}:{each.symbol.line} {each.symbol.full_name}: {headline(each)}")
         yield ""
 
 
