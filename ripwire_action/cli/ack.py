@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    ids = " ".join(args.ids).replace(",", " ").lower().split()
+    ids = " ".join(args.ids).translate(str.maketrans(",[]", "   ")).lower().split()
     with Workspace(args.repo) as workspace:
         assessment = workspace.assess(args.base)
         findings = {finding.id: finding for finding in assessment.findings}
@@ -36,5 +36,8 @@ def run(args: argparse.Namespace) -> int:
         raise CannotRun("The base has revoked or lowered this branch's row. Merge the base, then ack again.")
     for line in (line for edit in edits for line in edit.lines if line != HEADER):
         print(terminal(line))
-    print(f"Commit {LEDGER}. It counts once a reviewer approves." if edits else f"{LEDGER} already has this.")
+    if edits:
+        print(f"Commit {LEDGER}. It counts once a reviewer approves.")
+    else:
+        print(f"{LEDGER} already covers this, and is unchanged. To reword a reason, edit its line.")
     return 0

@@ -26,10 +26,15 @@ MAX_REASON = 1000
 _PRIOR = " | prior: "
 
 
+def is_reason(text: str) -> bool:
+    """Not the `...` or `REASON` of a command that was pasted as the report printed it."""
+    return "".join(filter(str.isalnum, text)) not in ("", "REASON")
+
+
 def row_for(finding: Finding, reason: str) -> Row:
     reason = one_line(reason)
-    if not reason:
-        raise CannotRun("The reason is empty. Say why this is worth accepting.")
+    if not is_reason(reason):
+        raise CannotRun("The reason is empty, or a placeholder. Say why this is worth accepting.")
     if len(reason) > MAX_REASON:
         raise CannotRun(f"The reason is over {MAX_REASON:,} characters. Shorten it, or link to the details.")
     if why := screen(reason):

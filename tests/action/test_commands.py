@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ripwire_action.model.memory import LEDGER
@@ -164,3 +166,11 @@ def test_a_closed_pull_request_is_not_answered(hub):
     pull.close()
     pull.comment("/ripwire help")
     assert play(pull).writes == []
+
+
+def test_an_ack_pasted_from_the_summary_as_it_stands_proposes_nothing(hub):
+    pull = grown(hub)
+    pull.run()
+    pull.comment(re.search("`(/ripwire ack .*?)`", pull.summary)[1])
+    pull.run()
+    assert ("your own words" in pull.comments[-1].body, pull.suggestions) == (True, [])

@@ -24,7 +24,7 @@ def grown(repo, check, base=None):
 
 def test_ack_writes_the_row_that_makes_the_finding_proposed(repo, cli, check):
     id = grown(repo, check)
-    assert cli("ack", id.upper(), "--reason", "mirrors the spec").code == 0
+    assert cli("ack", f"[{id.upper()}]", "--reason", "mirrors the spec").code == 0
     tokens = f"{cid(branchy('f', 20))} now=20 was=10 prov=action p=a.py:1"
     assert written(repo).decode() == f"{HEADER}\n" + row(20, tokens=tokens, reason="mirrors the spec")
     assert states(check()) == {"f": "proposed"}
@@ -48,6 +48,8 @@ def test_any_reason_yields_exactly_one_correct_row(repo, cli, check, reason):
     [
         ("1234567", "why", "No finding"),
         (None, " ", "empty"),
+        (None, "...", "placeholder"),
+        (None, "REASON", "placeholder"),
         (None, "x" * 1001, "1,000"),
         (None, "a\u202eb", "quarantined"),
     ],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ripwire_action.memory.acks import MAX_REASON, ack_edits, row_for
+from ripwire_action.memory.acks import MAX_REASON, ack_edits, is_reason, row_for
 from ripwire_action.memory.ledger import row_key
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.findings import Finding
@@ -66,7 +66,7 @@ def _agree(
         raise Refusal("many-findings", MOST_EDITS)
     if unknown := [name for name in ids if name not in findings]:
         raise Refusal("unknown-finding", unknown)
-    if not any(map(str.isalnum, rest)):
+    if not is_reason(rest):
         raise Refusal("no-reason", "" if ids == [here] else ",".join(ids))
     if len(rest) > MAX_REASON:
         raise Refusal("long-reason", MAX_REASON)
