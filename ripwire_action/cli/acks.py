@@ -35,5 +35,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"{problem.path}:{problem.line} covers nothing. It is {problem.why}.")
     prunable = sum(bool(each.stale or each.replacement) for each in standings)
     advice = f" `ripwire-action prune` would edit {prunable}." if prunable else ""
-    print(f"{count(len(standings), 'row')}.{advice}")
+    total = f"{count(len(standings), 'row')}.{advice}"
+    print(total if standings else "No rows. Accept a finding with `ripwire-action ack`.")
     return 0

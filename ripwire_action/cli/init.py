@@ -17,12 +17,13 @@ from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.report import POLICY
 from ripwire_action.review.escape import terminal
 
-_NEXT = """
+_NEXT = f"""
 Merge these files into the default branch. Then give that branch a rule, under Settings > Rules > Rulesets:
   - Require status checks to pass, with the check `ripwire`
   - Require a pull request before merging, with
       Require review from Code Owners
       Dismiss stale pull request approvals when new commits are pushed
+If you work alone, require only the status, and put `approvals: 0` in {POLICY}.
 `ripwire-action doctor` checks the result."""
 
 

@@ -23,7 +23,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    args = _parser(argv).parse_args(argv)
+    if not argv:
+        _parser(argv).print_help(sys.stderr)
+        return 2
+    if argv[0] == "help":
+        argv = [*argv[1:2], "--help"]
+    args, extra = _parser(argv).parse_known_args(argv)
+    if extra:
+        # The verb's usage shows the option that was meant, where the program's would not.
+        args.error(f"unexpected: {terminal(' '.join(extra))}. Text with spaces needs quotes")
     return int(args.run(args))
 
 
@@ -84,5 +92,5 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
         )
         sub.add_argument("--repo", metavar="DIR", default=".", help="the repository (default: this one)")
         module.add_arguments(sub)
-        sub.set_defaults(run=module.run)
+        sub.set_defaults(run=module.run, error=sub.error)
     return parser

@@ -18,9 +18,11 @@ from ripwire_action.review.escape import terminal
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "target", help="PATH, PATH:LINE, PATH::NAME or NAME, with PATH from the analysed root"
+        "target",
+        metavar="TARGET",
+        help="PATH, PATH:LINE, PATH::NAME or NAME, with PATH from the analysed root",
     )
-    parser.add_argument("text", help="what to know before changing it")
+    parser.add_argument("text", metavar="TEXT", help="what to know before changing it")
 
 
 def run(args: argparse.Namespace) -> int:

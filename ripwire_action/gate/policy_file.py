@@ -128,7 +128,14 @@ def _glob(node: Node) -> str:
 
 def _setting(kind: str) -> Callable[[Node], Setting]:
     readers = {"mode": _mode} if KINDS[kind].bar is None else {"bar": _number, "mode": _mode}
-    return lambda node: Setting(**_mapping(node, readers))
+
+    def read(node: Node) -> Setting:
+        if isinstance(node.value, str) and not _is_empty(node):
+            example = "bar: 20" if node.value.isdigit() and "bar" in readers else "mode: off"
+            raise _error(node, f"a kind takes keys ({', '.join(readers)}), as in `{kind}: {{{example}}}`")
+        return Setting(**_mapping(node, readers))
+
+    return read
 
 
 def _mode(node: Node) -> Any:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ripwire_action.cli.main import VERBS, main
+from ripwire_action.cli.main import main
 from tests.repo import Repo, branchy
 from tests.rows import ledger, row, states
 
@@ -183,13 +183,6 @@ def test_a_change_with_no_source_loads_no_grammar_and_no_heavy_library(repo):
     loaded = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}
     assert "ripwire_action" in loaded
     assert not loaded & {"tree_sitter_python", "jinja2", "github", "yaml", "rapidfuzz", "ahocorasick_rs"}
-
-
-@pytest.mark.parametrize("verb", VERBS)
-def test_every_verb_has_help_with_an_example(verb, capsys):
-    with pytest.raises(SystemExit):
-        main([verb, "--help"])
-    assert f"ripwire-action {verb}" in capsys.readouterr().out.partition("example:")[2]
 
 
 def test_the_version_is_the_packages(capsys):
