@@ -117,10 +117,10 @@ class Suspects:
         head = self._change.head
         held = {name: paths[0] for name in self._vanished if len(paths := self.search.holders[name]) == 1}
         head.load(held.values())
-        for name, path in sorted(held.items(), key=lambda item: (item[1], item[0].word)):
+        for path in sorted(set(held.values())):
             file = head.file(path)
             for symbol in file.symbols if file else ():
-                is_idle = Name.of(symbol) == name and _is_idle(head, symbol)
+                is_idle = held.get(Name.of(symbol)) == path and _is_idle(head, symbol)
                 if is_idle and (suspect := self._suspect(symbol, symbol)):
                     yield suspect
 
