@@ -3,6 +3,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -41,7 +42,10 @@ def test_our_own_pull_requests_get_what_init_writes(name):
 
 def test_the_readmes_workflow_is_inits_without_the_hand_over_to_the_second():
     pasted = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "README.md").read_text())[1]
-    assert pasted == template(MAIN).partition("        # For a fork")[0]
+    written = yaml.safe_load(template(MAIN))
+    # The one job names its own permissions.
+    del written["permissions"], written["jobs"]["review"]["steps"][0]["if"]
+    assert yaml.safe_load(pasted) == written
 
 
 @pytest.mark.parametrize("name", WANTED)
