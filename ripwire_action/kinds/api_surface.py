@@ -1,117 +1,24 @@
 """Public names and signatures. It cannot see return types, behaviour, or what a type inherits."""
 
-import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.kinds.signatures import why_broken
+from ripwire_action.kinds.surface import Surface
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Pair, Parameter, Symbol
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase
-from ripwire_action.symbols.roles import is_aside
 
 NAME = "api-surface"
 
-# Callers name the module or package, so a move to another directory takes the name from them.
-_BY_PATH = ("python", "javascript", "typescript", "tsx", "go", "rust", "java", "kotlin")
-_INDEX_FILE = r"(^|/)(__init__|index|lib|mod)\.\w+$"
-_RE_EXPORT = (
-    r"(?m)^\s*(?:from\s+\S+\s+import\s+(?:\([^)]*|.*)|export\s+(?:type\s+)?(?:\{[^}]*|\*)|pub\s+use\s[^;]*)"
-    # A module that answers for names which it does not define.
-    r"|^def __getattr__.*(?:\n(?:\s.*)?$)*"
-)
-# Each public function is tried against this many namesakes at most, which keeps the work linear.
-_MAX_OVERLOADS = 64
 _CONSTRUCTORS = ("constructor", "__construct", "__init__", "initialize")
 _CALLS_OVERRIDDEN = rb"\b(super|parent)\s*[.(:]|\bbase\.|@Override\b|\boverride\s"
 
 
-class _Surface:
-    """What callers can still reach at head."""
-
-    def __init__(self, change: Change) -> None:
-        self._change = change
-        self._head_paths = {file.base: file.head for file in change.files}
-        self._re_exports: dict[str, set[str]] = {}
-
-    @cached_property
-    def _namesakes(self) -> dict[tuple[str, ...], list[Symbol]]:
-        """By file and name. A symbol that the change brought in is also listed under its name alone."""
-        found = defaultdict(list)
-        for pair in self._change.pairs:
-            if symbol := pair.head:
-                found[symbol.path, *symbol.owners, symbol.name].append(symbol)
-                if not pair.base or pair.base.path != symbol.path:
-                    found["", *symbol.owners, symbol.name].append(symbol)
-        return found
-
-    @cached_property
-    def _has_include_folder(self) -> bool:
-        return any(path.startswith("include/") for path in self._change.base.tree.paths())
-
-    def is_offered(self, symbol: Symbol) -> bool:
-        """Nothing outside uses a test, an example, an `internal` package, or a header outside `include`."""
-        if self._change.base.role(symbol) in ("test", "fixture") or is_aside(symbol.path):
-            return False
-        if symbol.language in ("java", "kotlin"):
-            return "/internal/" not in symbol.path
-        if symbol.language not in ("c", "cpp"):
-            return True
-        is_guard = re.fullmatch(rb"#\s*define\s+\w+_H(PP)?_*\s*", symbol.source)
-        return not is_guard and ("include/" in symbol.path or not self._has_include_folder)
-
-    def successors(self, before: Symbol, after: Symbol | None) -> Sequence[Symbol]:
-        """What the name means at head, overloads included. Its own pair comes first."""
-        name = (*before.owners, before.name)
-        namesakes = self._namesakes.get((before.path, *name)) or self._namesakes.get(("", *name), [])
-        own = [after] if after and (*after.owners, after.name) == name else []
-        return [each for each in (*own, *namesakes[:_MAX_OVERLOADS]) if self._is_in_reach(before, each)]
-
-    def is_re_exported(self, symbol: Symbol) -> bool:
-        return (*symbol.owners, symbol.name)[0] in self._names_passed_on(symbol.path)
-
-    def is_inherited(self, symbol: Symbol) -> bool:
-        """Whether its type's heading names another type of the file, which still has such a member."""
-        owner = self._namesakes.get((symbol.path, *symbol.owners), [])[:1] if symbol.owners else []
-        bases = {
-            word for each in owner for word in re.findall(r"\w+", each.source.decode().partition("\n")[0])
-        }
-        return any(
-            (symbol.path, *symbol.owners[:-1], base, symbol.name) in self._namesakes
-            for base in bases.difference(symbol.owners)
-        )
-
-    def _is_in_reach(self, old: Symbol, moved: Symbol) -> bool:
-        if old.language not in _BY_PATH or _is_same_home(old.path, moved.path):
-            return True
-        names = {"*", (*old.owners, old.name)[0]}
-        return not (names.isdisjoint(self._names_passed_on(old.path)) and names.isdisjoint(self._indexed))
-
-    @cached_property
-    def _indexed(self) -> set[str]:
-        paths = (path for path in self._head_paths.values() if path and re.search(_INDEX_FILE, path))
-        return {name for path in paths for name in self._names_passed_on(path)}
-
-    def _names_passed_on(self, path: str) -> set[str]:
-        if path not in self._re_exports:
-            file = self._change.head.file(path) if self._head_paths.get(path, path) == path else None
-            statements = re.findall(_RE_EXPORT, file.data.decode()) if file else []
-            self._re_exports[path] = set(re.findall(r"[\w$]+|\*", " ".join(statements)))
-        return self._re_exports[path]
-
-
-def _is_same_home(old: str, new: str) -> bool:
-    """One directory, or a module that became a directory of its name."""
-    modules = {posixpath.splitext(re.sub(_INDEX_FILE, "", path))[0] for path in (old, new)}
-    return posixpath.dirname(old) == posixpath.dirname(new) or len(modules) == 1
-
-
 def _measure(change: Change) -> Iterator[Measure]:
-    surface = _Surface(change)
+    surface = Surface(change)
     reported: set[tuple[str, ...]] = set()
     pairs = [(pair.base, pair) for pair in change.pairs if pair.base and _may_have_changed(pair.base, pair)]
     # An owner comes before its members, and speaks for them.
@@ -124,7 +31,7 @@ def _measure(change: Change) -> Iterator[Measure]:
             yield measure
 
 
-def _compare(change: Change, surface: _Surface, before: Symbol, after: Symbol | None) -> Measure | None:
+def _compare(change: Change, surface: Surface, before: Symbol, after: Symbol | None) -> Measure | None:
     successors = surface.successors(before, after)
     if public := [each for each in successors if each.visibility == "public"]:
         return _changed(change, before, public)
