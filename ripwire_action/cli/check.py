@@ -5,10 +5,14 @@ example:
 """
 
 import argparse
+import sys
 
 from ripwire_action.cli.options import add_base, add_format, wants_colour
 from ripwire_action.cli.workspace import Workspace
 from ripwire_action.review.formats import FORMATS, render
+
+# On the default branch itself, a pass says nothing of the last commits.
+_NOTHING_COMPARED = "No analysed file differs from the merge base, {}. For past commits, try --base HEAD~1."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
-        report = workspace.assess(args.base, args.head, staged=args.staged).report
+        assessment = workspace.assess(args.base, args.head, staged=args.staged)
+    report = assessment.report
+    if not assessment.change.files and sys.stderr.isatty():
+        print(_NOTHING_COMPARED.format(report.base[:7]), file=sys.stderr)
     print(render(report, args.format, colour=wants_colour()), end="")
     return int(report.verdict == "fail" or (args.strict and report.verdict == "pending"))

@@ -32,3 +32,12 @@ def test_a_stray_argument_gets_the_usage_of_its_verb(capsys, argv):
     code, text = ends(capsys, *argv)
     assert (code, text.startswith(f"usage: ripwire-action {argv[0]} ")) == (2, True)
     assert f"unexpected: {argv[-1]}." in text
+
+
+@pytest.mark.parametrize(("edit", "told"), [({}, True), ({"a.py": "x = 2\n"}, False)])
+def test_a_person_is_told_when_nothing_was_compared(repo, capsys, monkeypatch, edit, told):
+    repo.commit({"a.py": "x = 1\n"})
+    repo.write(edit)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert main(["check", "--repo", str(repo.path)]) == 0
+    assert ("--base HEAD~1" in capsys.readouterr().err) == told
