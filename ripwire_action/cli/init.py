@@ -23,7 +23,7 @@ Merge these files into the default branch. Then give that branch a rule, under S
   - Require a pull request before merging, with
       Require review from Code Owners
       Dismiss stale pull request approvals when new commits are pushed
-If you work alone, require only the status, and put `approvals: 0` in {POLICY}.
+If you work alone, first merge {POLICY} with `approvals: 0`, then require only the status.
 `ripwire-action doctor` checks the result."""
 
 
