@@ -1,0 +1,34 @@
+"""The layout that docs/architecture.md describes."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import ripwire_action
+
+PACKAGE = Path(ripwire_action.__file__).parent
+PURE = ["model", "languages", "symbols", "scan", "kinds", "memory", "gate", "review"]
+MAY_IMPORT = {part: PURE[: n + 1] for n, part in enumerate(PURE)}
+MAY_IMPORT |= {"git": ["model", "git"], "github": ["model", "github"]}
+
+
+def imports(part):
+    for file in (PACKAGE / part).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_a_part_imports_only_those_before_it(part):
+    used = {module[1] for module in imports(part) if module[0] == "ripwire_action"}
+    assert used and used <= set(MAY_IMPORT[part])
+
+
+@pytest.mark.parametrize(("library", "user"), [("subprocess", "git"), ("github", "github")])
+def test_one_part_starts_programs_and_one_talks_to_github(library, user):
+    parts = [*MAY_IMPORT, "cli"]
+    assert [part for part in parts if any(module[0] == library for module in imports(part))] == [user]
