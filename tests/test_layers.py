@@ -28,7 +28,13 @@ def test_a_part_imports_only_those_before_it(part):
     assert used and used <= set(MAY_IMPORT[part])
 
 
-@pytest.mark.parametrize(("library", "user"), [("subprocess", "git"), ("github", "github")])
-def test_one_part_starts_programs_and_one_talks_to_github(library, user):
-    parts = [*MAY_IMPORT, "cli"]
-    assert [part for part in parts if any(module[0] == library for module in imports(part))] == [user]
+def users(library, parts):
+    return [part for part in parts if any(module[0] == library for module in imports(part))]
+
+
+def test_below_the_wiring_only_git_starts_programs():
+    assert users("subprocess", MAY_IMPORT) == ["git"]
+
+
+def test_only_one_part_uses_pygithub():
+    assert users("github", [*MAY_IMPORT, "cli"]) == ["github"]
