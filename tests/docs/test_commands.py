@@ -23,7 +23,7 @@ VERB, BENCHMARK, INSTALL = "ripwire-action ", ("python benchmarks/", "python3 be
 BIN = Path(sys.executable).parent
 ENV = GIT_ENV | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 # What keeps a benchmark short, and from installing its peers.
-SMALL = {"speed.py": ["--alone"], "growth.py": ["--scale", "0.002"], "planted.py": ["--each", "1"]}
+SMALL = {"speed.py": ["--alone"], "growth.py": ["--scale", "0.015"], "planted.py": ["--each", "1"]}
 # Stands in for ripwire. These are its numbers for `total` in rates.py.
 METRICS = '<r><f p="shop/rates.py"><s t="fn" n="total" ccx="5" nest="1" params="1"/></f></r>'
 
@@ -63,6 +63,9 @@ def test_a_verb(shop, cli, check, command, monkeypatch, capsys):
 
 @pytest.mark.parametrize("command", commands(*BENCHMARK))
 def test_a_benchmark(shop, command, tmp_path):
+    # Some look twenty merges back.
+    for size in range(21, 39):
+        shop.commit(cart(size))
     ripwire = tmp_path / "ripwire"
     ripwire.write_text(f"#!/bin/sh\necho '{METRICS}'\n")
     ripwire.chmod(0o755)
