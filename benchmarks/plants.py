@@ -108,7 +108,7 @@ def taken_out(file: SourceFile, symbol: Symbol) -> tuple[bytes, bytes]:
         first = last = node
         if re.search("body|list|block", parent.type):
             first, last = parent.named_children[0], parent.named_children[-1]
-        if not parent.type.startswith("preproc"):
+        if not parent.type.startswith(("preproc", "file_scoped_namespace")):
             alone = file.data[parent.start_byte : first.start_byte] + alone
             alone += file.data[last.end_byte : parent.end_byte]
         node = parent

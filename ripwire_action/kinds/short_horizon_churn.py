@@ -50,7 +50,7 @@ def _measure(change: Change) -> Iterator[Measure]:
                 causes=tuple(
                     Cause(path, n, text, 0, "rewritten again", deleted=True) for n, text in lines.items()
                 ),
-                detail=f"Commits to its file in the last {DAYS} days: {count}.",
+                detail=f"The number is that of the commits to its file in the last {DAYS} days.",
             )
 
 
