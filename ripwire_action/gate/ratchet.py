@@ -101,7 +101,7 @@ def _match(measures: Sequence[Measure], rows: Sequence[Row], moves: Moves) -> li
     tokens = set(map(measure_token, on_symbols))
     rows = [row for row in rows if row.token in tokens]
     at_head = dict.fromkeys(each.symbol for each in on_symbols if not each.removed)
-    at_base = dict.fromkeys(each.symbol if each.removed else each.before for each in on_symbols)
+    at_base = dict.fromkeys(each.before for each in on_symbols)
     on = _by_symbol(moves.follow(rows, list(at_head)))
     on |= _by_symbol(moves.at_base.homes(rows, list(filter(None, at_base))))
 

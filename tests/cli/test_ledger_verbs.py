@@ -61,6 +61,10 @@ def test_a_bad_ack_is_refused_in_one_line_and_writes_nothing(repo, cli, check, i
     assert not (repo.path / LEDGER).exists()
 
 
+def test_a_reason_of_the_greatest_length_is_taken(repo, cli, check):
+    assert cli("ack", grown(repo, check), "--reason", "x" * 1000).code == 0
+
+
 def test_ack_keeps_every_other_byte_and_the_files_mode(repo, cli, check):
     old = b"\xef\xbb\xbf# caf\xe9\r\nbad line\r\nack tangle ff 9 x=1 kept"
     id = grown(repo, check, {LEDGER: old})

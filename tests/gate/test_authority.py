@@ -295,6 +295,12 @@ def test_saving_a_heal_needs_no_approval(repo, saved, proposals):
     assert len(judged(repo).proposals) == proposals
 
 
+def test_a_lowered_row_of_namesakes_may_take_the_cid_of_either(repo):
+    lowered = ledger(row(25, tokens=f"{SAME} p=a.py:1"))
+    repo.change({"a.py": branchy("f", 20) + branchy("f", 3), **ledger(row(30))}, lowered)
+    assert judged(repo).proposals == ()
+
+
 def test_a_heal_cannot_bring_back_a_revoked_row(repo):
     base = {"a.py": branchy("f", 20), **ledger(row(30, tokens=SAME))}
     repo.change(base, {"a.py": branchy("g", 20), **ledger(row(30, "g", tokens=SAME))})

@@ -146,6 +146,13 @@ def test_a_row_covers_only_its_own_kind_of_a_symbols_findings(repo, check):
     assert (states(report), states(report, "verbosity")) == ({"f": "gating"}, {"f": "accepted"})
 
 
+@pytest.mark.parametrize(("scope", "state"), [("C", "accepted"), ("", "gating")])
+def test_outside_go_a_method_is_covered_only_under_its_scope(repo, check, scope, state):
+    base, head = ({"a.py": "class C:\n" + branchy("f", size, "    ")} for size in (10, 20))
+    repo.change({**base, **ledger(row(20, scope=scope))}, head)
+    assert states(check()) == {"C.f": state}
+
+
 def go_method(receiver, branches):
     return (
         f"func (r *{receiver}) run(x int) {{\n"

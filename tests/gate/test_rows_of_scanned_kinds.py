@@ -45,6 +45,7 @@ def copied(repo, cli, check):
 
 
 def test_a_copy_has_ripwires_key_and_one_token_past_its_row_gates(repo, check, copied):
+    assert "cid=" not in (repo.path / LEDGER).read_text()
     assert copied["key"] == group_key(["spend", "turnover"])
     repo.write({"b.py": COPY.replace("+ amount", "+ -amount")})
     assert states(check(), "duplication") == {"turnover": "gating"}

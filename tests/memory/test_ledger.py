@@ -1,12 +1,14 @@
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from ripwire_action.memory.acks import ack_edits
-from ripwire_action.memory.ledger import HEADER, format_row, read_ledger
-from ripwire_action.memory.lines import apply_edits
-from ripwire_action.model.memory import Row
+from ripwire_action.memory.acks import ack_edits, locator, replacing
+from ripwire_action.memory.ledger import HEADER, NO_REASON, format_row, read_ledger
+from ripwire_action.memory.lines import apply_edits, slots, sorted_places
+from ripwire_action.model.memory import SLOT, Edit, Row
+from ripwire_action.model.report import Slot
 from ripwire_action.model.repository import MAX_FILE_BYTES
 
 KEY = "0123456789abcdef"
@@ -107,7 +109,7 @@ def test_a_quarantined_row_is_named_without_its_text_and_is_no_row():
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     [problem] = read_ledger(data).problems
-    assert cause in problem.why
+    assert (problem.line, cause in problem.why) == (1, True)
 
 
 def test_magnitude_zero_without_an_origin_is_of_a_new_symbol():
@@ -163,6 +165,61 @@ def test_another_tools_row_is_replaced_by_ours_since_it_is_held_to_another_count
 
 def test_of_namesakes_the_largest_is_written():
     assert only_row(acked(None, ours(magnitude=9), ours())).magnitude == 9
+
+
+def test_raising_our_own_row_or_one_with_no_reason():
+    assert only_row(acked(f"ack params {KEY} 6 prov=action\n".encode(), ours())) == replace(ours(), line=1)
+
+
+def test_nothing_to_accept_makes_no_file():
+    assert ack_edits(None, []) == []
+
+
+@pytest.mark.parametrize(
+    ("reason", "written"),
+    [("now=9 x", '"now=9 x"'), ("by=a x", '"by=a x"'), ("x=9 y", "x=9 y"), ("now", "now"), ("", NO_REASON)],
+)
+def test_a_reason_is_quoted_only_if_it_would_be_read_as_a_token(reason, written):
+    assert only_row(format_row(ours(reason=reason))).reason == written
+
+
+@pytest.mark.parametrize("path", ["a b.py", "a<b.py", "a\x7f.py", "AKIA" + "Q7XR2M5VZ3TK6WJN" + ".py"])
+def test_a_path_that_cannot_stand_in_a_row_gives_no_locator(path):
+    assert locator(SimpleNamespace(path="a.py", line=3)) == "a.py:3"
+    assert locator(SimpleNamespace(path=path, line=3)) is None
+
+
+def test_dropping_a_row_writes_nothing_in_its_place():
+    data = f"# h\nack params {KEY} 7 x\n".encode()
+    assert apply_edits(data, replacing(read_ledger(data), ("params", KEY), None)) == b"# h\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "edits", "edited"),
+    [
+        (b"a\r\nb", [(2, 0, "x")], b"a\r\nx\r\nb"),
+        (b"a\r\nb", [(3, 0, "x")], b"a\r\nb\r\nx\r\n"),
+        (b"a\nb\n", [(3, 0, "x")], b"a\nb\nx\n"),
+        (b"b", [(2, 0, "x")], b"b\nx\n"),
+        (b"a\nb", [(2, 1, "y"), (3, 0, "x")], b"a\ny\nx\n"),
+        (b"a\nb\n", [(1, 1, "y"), (1, 0, "x")], b"x\ny\nb\n"),
+    ],
+)
+def test_an_edit_ends_its_lines_as_the_file_does_and_insertions_go_above_replacements(data, edits, edited):
+    assert apply_edits(data, [Edit("", line, removes, (text,)) for line, removes, text in edits]) == edited
+
+
+def test_a_comment_does_not_decide_a_rows_place():
+    assert sorted_places(["# header", "!a", "!c"])("!b") == 3
+
+
+def test_only_a_slot_line_is_a_slot():
+    assert slots("f", f"# other\n{SLOT} 1\n".encode()) == [Slot("f", 2)]
+
+
+@pytest.mark.parametrize("data", [b"#" * MAX_FILE_BYTES, b"# one line\r"], ids=["at the limit", "one CR"])
+def test_a_file_that_can_just_be_read_has_no_problem(data):
+    assert read_ledger(data).problems == ()
 
 
 PIECES = [
