@@ -54,8 +54,9 @@ def verbs(clone):
     yield "`note`", median(run("note", place, "Measure before you change this.")[0] for place in places)
     yield "`init`", run("init")[0]
     clone.git("update-ref", "refs/remotes/origin/HEAD", clone.commit())
-    for verb in ("acks", "notes", "log", "doctor", "prune"):
+    for verb in ("acks", "notes", "log", "doctor"):
         yield f"`{verb}`", reading(verb)
+    yield "`prune`", run("prune")[0]
     hello = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO}
     yield "`mcp`, to start", reading("mcp", stdin=json.dumps(hello).encode() + b"\n")
     yield "MCP `recall`", tool("recall", places[0], 0)

@@ -8,7 +8,7 @@ from ripwire_action.memory.acks import replacing
 from ripwire_action.memory.healing import located_in
 from ripwire_action.memory.ledger import OURS, Ledger, row_key
 from ripwire_action.memory.moves import Moves
-from ripwire_action.memory.staleness import Bars, Standing, judge
+from ripwire_action.memory.staleness import Bars, Standing, costly_sizes, judge, on_functions
 from ripwire_action.memory.survey import COPY_KINDS, Survey
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import Row
@@ -23,11 +23,13 @@ def changed_standings(ledgers: Ledgers, moves: Moves, bars: Bars) -> Iterator[St
         return
     was_on = moves.at_base.homes(rows, moves.touched, far=False)
     homes = moves.follow(was_on, moves.head_symbols, far=False)
+    base, head = moves.change.base, moves.change.head
+    were, are = costly_sizes(base, on_functions(was_on)), costly_sizes(head, on_functions(homes))
     for row, home in was_on.items():
-        before = judge(row, home, moves.change.base, bars)
+        before = judge(row, home, base, bars, were)
         after = Standing(row, before.symbols, stale="target-gone")
         if row in homes:
-            after = judge(row, homes[row], moves.change.head, bars)
+            after = judge(row, homes[row], head, bars, are)
         improved = (after.size or 0) < (before.size or 0)
         if not before.unjudged and not before.stale and (after.stale or after.healed or improved):
             yield after

@@ -13,7 +13,7 @@ from ripwire_action.model.memory import Row
 from ripwire_action.model.record import record
 from ripwire_action.model.report import Staleness
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.codebase import Codebase, is_measured
 
 # The bar for a kind at a path.
 Bars = Callable[[str, str], int | None]
@@ -84,6 +84,11 @@ def size_of(kind: str, codebase: Codebase, symbols: tuple[Symbol, ...], known: S
         return known[kind, symbols]
     size = KINDS[kind].size
     return size(codebase, symbols) if size else None
+
+
+def on_functions(homes: Mapping[Row, Home]) -> list[tuple[str, tuple[Symbol, ...]]]:
+    """What `judge` will ask the size of."""
+    return [(row.kind, (each,)) for row, home in homes.items() for each in filter(is_measured, home.symbols)]
 
 
 def costly_sizes(codebase: Codebase, asked: Sequence[tuple[str, tuple[Symbol, ...]]]) -> Sizes:

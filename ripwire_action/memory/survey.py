@@ -21,12 +21,13 @@ from ripwire_action.memory.staleness import (
     in_scope,
     judge,
     lowered,
+    on_functions,
     size_of,
 )
 from ripwire_action.model.memory import LEDGER, Row
 from ripwire_action.model.repository import Commit
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.symbols.codebase import Codebase, is_measured
+from ripwire_action.symbols.codebase import Codebase
 
 COPY_KINDS = ("duplication", "new-clone-of-reused-helper")
 _FUNCTION_KINDS = ("complexity", "nesting", "params")
@@ -49,12 +50,7 @@ class Survey:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
         pairs = {row: self._pairs(row) for row in rows if row.kind in COPY_KINDS}
         asked = [(row.kind, self._own(pair)) for row, found in pairs.items() for pair in found[:1]]
-        asked += [
-            (row.kind, (symbol,))
-            for row, home in homes.items()
-            for symbol in filter(is_measured, home.symbols)
-        ]
-        known = costly_sizes(self._codebase, asked)
+        known = costly_sizes(self._codebase, [*asked, *on_functions(homes)])
         return [
             self._copy(row, pairs[row], known) if row in pairs else self._standing(row, homes.get(row), known)
             for row in rows
