@@ -6,6 +6,7 @@ have a like skeleton, which nearly every original does.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 from ripwire_action.languages import language_of
 from ripwire_action.scan import skeletons
@@ -13,6 +14,8 @@ from ripwire_action.scan.bodies import Body
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
+# So many of its rarest names must be in a file before all of them are looked for.
+_SIGNS = 3
 
 
 class Lookalikes:
@@ -21,19 +24,25 @@ class Lookalikes:
         self.words = uses = Counter(name for body in bodies for name in body.names)
         self._outlines = {body: skeletons.outline(body.symbol.language, body.text) for body in bodies}
         self._found: dict[Body, list[tuple[float, str]]] = {body: [] for body in bodies}
-        # An original lacks only the spare names, so it holds one of any list that is one longer.
+        # An original lacks only the spare names, so of any longer list of them it holds the rest.
         self._by_name: dict[bytes | None, list[Body]] = defaultdict(list)
+        self._needed: dict[Body, int] = {}
         for body in bodies:
-            rarest = sorted(body.names, key=lambda name: (uses[name], -len(name)))
-            for name in [*rarest, None][: body.spare_names + 1]:
+            rarest = sorted(body.names, key=lambda name: (uses[name], -len(name)))[
+                : body.spare_names + _SIGNS
+            ]
+            self._needed[body] = len(rarest) - body.spare_names
+            for name in rarest if self._needed[body] > 0 else [None]:
                 self._by_name[name].append(body)
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         language = language_of(path)
         assert language
+        signs = Counter(chain.from_iterable(filter(None, map(self._by_name.get, (*held, None)))))
         bodies = [
             body
-            for body in {body for name in (*held, None) for body in self._by_name.get(name, ())}
+            for body, count in signs.items()
+            if count >= self._needed[body]
             if len(body.names - held) <= body.spare_names and body.file.language.family == language.family
         ]
         if not bodies:
