@@ -102,7 +102,7 @@ def test_a_quarantined_row_is_named_without_its_text_and_is_no_row():
     ("data", "cause"),
     [
         (f"ack params {KEY} 7".encode("utf-16"), "UTF-16"),
-        (b"# header\rack params ff 7\r", "CR alone"),
+        (b"# header\rack params ff 7\r\n", "CR alone"),
         (b"#" * (MAX_FILE_BYTES + 1), "8 MB"),
     ],
     ids=["utf-16", "cr", "large"],
