@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
         assessment = workspace.assess(args.base, args.head, staged=args.staged)
-    report = assessment.report
+        report = assessment.report
     if not assessment.change.files and sys.stderr.isatty():
         print(_NOTHING_COMPARED.format(report.base[:7]), file=sys.stderr)
     print(render(report, args.format, colour=wants_colour()), end="")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 _CONDITIONAL = rb"[ \t]*#[ \t]*(if|el|endif)"
 # Directives, comments and quoted text. Each ends with its line or with the file, so no search starts over.
@@ -44,7 +45,7 @@ def _groups(code: bytearray) -> list[list[slice]]:
 
 
 def _unreadable(data: bytes, code: bytearray, directives: Sequence[slice]) -> Sequence[slice]:
-    arms = [slice(one.stop, other.start) for one, other in zip(directives, directives[1:], strict=False)]
+    arms = [slice(one.stop, other.start) for one, other in pairwise(directives)]
     texts = [text for arm in arms if (text := code[arm].strip())]
     if not all(map(_can_be_joined, texts)):
         kept = 1 if re.match(rb"\W*if\s+0\b", data[directives[0]]) else 0
