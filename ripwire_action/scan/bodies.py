@@ -13,7 +13,7 @@ MIN_TOKENS = 50
 ALIKE = 0.90
 WORD, LITERAL = "w", "l"
 
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     b"False None True and as assert async await begin break case catch const continue def default defer del"
     b" do done elif else elsif end ensure esac except false fi finally fn for foreach from fun func function"
     b" go goto guard if import in instanceof is lambda let loop match mut new nil not null nullptr or pass"
@@ -63,10 +63,15 @@ class Body:
                 used.add(word)
         return frozenset(filter(None, map(word_of, members | used - bound - {self.symbol.name.encode()})))
 
-    @property
+    @cached_property
     def spare_names(self) -> int:
         """How many of its names an original may lack. A changed statement brings one or two."""
         return max(2, len(self.names) // 3)
+
+    def tolerates(self, lacking: int, foreign: int) -> bool:
+        """Whether an original can lack so many of its names, and have so many others."""
+        shared = len(self.names) - lacking
+        return lacking <= self.spare_names and min(lacking, foreign) <= (shared + 1) // 2
 
     def lacking(self, text: bytes) -> int:
         """How many of its names are nowhere in the text."""
@@ -111,8 +116,7 @@ def swapped_names(copy: Body, original: Body) -> int:
 
 
 def _share_names(copy: Body, original: Body) -> bool:
-    shared = len(copy.names & original.names)
-    return len(copy.names) - shared <= copy.spare_names and swapped_names(copy, original) <= (shared + 1) // 2
+    return copy.tolerates(len(copy.names - original.names), len(original.names - copy.names))
 
 
 def _words_correspond(copy: Body, original: Body) -> bool:
@@ -132,7 +136,7 @@ def _words_correspond(copy: Body, original: Body) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _letter(token: bytes) -> str:
-    if token in _KEYWORDS or re.fullmatch(rb"[^\w\s\"'`\x80-\xff]{1,4}", token):
+    if token in KEYWORDS or re.fullmatch(rb"[^\w\s\"'`\x80-\xff]{1,4}", token):
         return _own_letter(token)
     return WORD if re.fullmatch(rb"(?!\d)[@#]*[\w$\x80-\xff]+[?!]?", token) else LITERAL
 

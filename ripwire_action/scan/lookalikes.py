@@ -1,77 +1,77 @@
 """Finds the files that may hold the original of a function, so that only those are parsed.
 
 A file must hold most of the function's names, which every original does. Then one of its blocks must
-have a like skeleton, which nearly every original does.
+have a like skeleton and use those names, which nearly every original does.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from ripwire_action.languages import language_of
 from ripwire_action.scan import skeletons
 from ripwire_action.scan.bodies import Body
+from ripwire_action.scan.names import NameIndex, may_share_names
+from ripwire_action.scan.words import spaced
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
-# So many of its rarest names must be in a file before all of them are looked for.
-_SIGNS = 3
+# So many functions are quicker to compare with every block of a file than to look up block by block.
+_FEW = 24
 
 
 class Lookalikes:
     def __init__(self, bodies: Sequence[Body], paths: Collection[str]) -> None:
         self.paths = frozenset(paths)
-        self.words = uses = Counter(name for body in bodies for name in body.names)
-        self._outlines = {body: skeletons.outline(body.symbol.language, body.text) for body in bodies}
-        self._found: dict[Body, list[tuple[float, str]]] = {body: [] for body in bodies}
-        # An original lacks only the spare names, so of any longer list of them it holds the rest.
-        self._by_name: dict[bytes | None, list[Body]] = defaultdict(list)
-        self._needed: dict[Body, int] = {}
-        for body in bodies:
-            rarest = sorted(body.names, key=lambda name: (uses[name], -len(name)))[
-                : body.spare_names + _SIGNS
-            ]
-            self._needed[body] = len(rarest) - body.spare_names
-            for name in rarest if self._needed[body] > 0 else [None]:
-                self._by_name[name].append(body)
+        self.words = {name for body in bodies for name in body.names}
+        self._phrases = {name for name in self.words if b" " in name}
+        self._found: dict[Body, dict[str, float]] = {body: {} for body in bodies}
+        outlines = ((body, skeletons.outline(body.symbol.language, body.text)) for body in bodies)
+        self._outlines = {body: outline for body, outline in outlines if outline is not None}
+        self._outlined = NameIndex(self._outlines)
+        self._others = NameIndex([body for body in bodies if body not in self._outlines])
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         language = language_of(path)
         assert language
-        signs = Counter(chain.from_iterable(filter(None, map(self._by_name.get, (*held, None)))))
-        bodies = [
-            body
-            for body, count in signs.items()
-            if count >= self._needed[body]
-            if len(body.names - held) <= body.spare_names and body.file.language.family == language.family
-        ]
-        if not bodies:
-            return True
-        blocks = skeletons.bodies(language.name, data)
-        if blocks:
-            shortest = min(len(self._outlines[body] or b"") for body in bodies) * 2 // 3
-            blocks = [block for block in blocks if len(block) >= shortest]
-        outlines = list(map(skeletons.skeleton, blocks or ()))
-        for body in bodies:
-            alike = 0 if blocks is None else self._best(body, blocks, outlines)
-            if alike is not None:
-                self._found[body].append((-alike, path))
+        for body, alike in self._likely(language.name, language.family, data, held):
+            self._found[body][path] = max(alike, self._found[body].get(path, alike))
         return True
 
     def files_for(self, body: Body) -> list[str]:
         """The likeliest first."""
-        return [path for _, path in sorted(self._found[body])]
+        found = self._found[body]
+        return sorted(found, key=lambda path: (-found[path], path))
 
-    def _best(self, body: Body, blocks: Sequence[bytes], outlines: Sequence[bytes]) -> float | None:
+    def _likely(
+        self, language: str, family: str, data: bytes, held: set[bytes]
+    ) -> Iterator[tuple[Body, float]]:
+        yield from ((body, 0) for body in self._others.served_by(family, held))
+        first = list(islice(self._outlined.served_by(family, held), _FEW + 1))
+        blocks = skeletons.bodies(language, data) if first else []
+        if blocks is None:
+            yield from ((body, 0) for body in self._outlined.served_by(family, held))
+        elif len(first) <= _FEW:
+            yield from self._alike(first, blocks)
+        else:
+            for block in blocks:
+                in_block = held.intersection(spaced(block).split()) | held & self._phrases
+                yield from self._alike(list(self._outlined.served_by(family, in_block)), [block])
+
+    def _alike(self, bodies: Sequence[Body], blocks: Sequence[bytes]) -> Iterator[tuple[Body, float]]:
+        if not bodies:
+            return
         from rapidfuzz import process
         from rapidfuzz.distance import Indel
 
-        outline = self._outlines[body]
-        if outline is None:
-            return 0
-        matches = process.extract(
-            outline, outlines, scorer=Indel.normalized_similarity, score_cutoff=_SKELETONS_ALIKE, limit=None
-        )
-        lacking = ((alike, body.lacking(blocks[index])) for _, alike, index in matches)
-        scores = (alike - lacks / 100 for alike, lacks in lacking if lacks <= body.spare_names)
-        return max(scores, default=None)
+        shortest = min(len(self._outlines[body]) for body in bodies) * 2 // 3
+        blocks = [block for block in blocks if len(block) >= shortest]
+        outlines = list(map(skeletons.skeleton, blocks))
+        scorer = Indel.normalized_similarity
+        for body in bodies:
+            outline = self._outlines[body]
+            matches = process.extract(
+                outline, outlines, scorer=scorer, score_cutoff=_SKELETONS_ALIKE, limit=None
+            )
+            for _, alike, index in matches:
+                if may_share_names(body, blocks[index]):
+                    yield body, alike - body.lacking(blocks[index]) / 100

@@ -59,15 +59,23 @@ class Mentions:
         self.words = {name.word for name in limits}
         packages = {name.package for name in limits}
         self.paths = {path for path in paths if None in packages or posixpath.dirname(path) in packages}
-        self._open = dict(limits)
+        # For each word, the packages in which it is still wanted, and up to how many files.
+        self._open: dict[bytes, dict[str | None, int]] = {word: {} for word in self.words}
+        for name, limit in limits.items():
+            self._open[name.word][name.package] = limit
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
-        package = posixpath.dirname(path) if held else None
-        for name in {Name(word, where) for word in held for where in (None, package)} & self._open.keys():
-            if not _only_in_comments(path, data, name.word):
-                self.holders[name].append(path)
-                if len(self.holders[name]) >= self._open[name]:
-                    del self._open[name]
+        package = posixpath.dirname(path)
+        for word in self._open.keys() & held:
+            limits = self._open[word]
+            places = [where for where in (None, package) if where in limits]
+            for where in places if places and not _only_in_comments(path, data, word) else ():
+                holders = self.holders[Name(word, where)]
+                holders.append(path)
+                if len(holders) >= limits[where]:
+                    del limits[where]
+            if not limits:
+                del self._open[word]
         return bool(self._open)
 
 

@@ -9,6 +9,7 @@ from ripwire_action.scan import skeletons
 from ripwire_action.scan.bodies import Body, resemblance
 from ripwire_action.scan.files import holding
 from ripwire_action.scan.lookalikes import Lookalikes
+from ripwire_action.scan.names import NameIndex, may_share_names
 from ripwire_action.scan.words import Words, spaced
 from ripwire_action.symbols import codebase
 from ripwire_action.symbols.parse import parse
@@ -115,3 +116,50 @@ def test_holding_lists_the_source_files_with_each_literal(repo):
 @pytest.mark.parametrize(("depth", "is_outlined"), [(10, True), (500, False)])
 def test_very_deep_blocks_are_left_to_the_parser(depth, is_outlined):
     assert (skeletons.bodies("go", b"{ f(x); " * depth + b"}" * depth) is not None) == is_outlined
+
+
+def python_body(statements):
+    file = parse("new.py", f"def f(x):\n    {statements}\n".encode())
+    return Body(file, file.symbols[0])
+
+
+def test_the_index_finds_exactly_the_functions_whose_names_are_held():
+    chance = random.Random(0)
+    names = [f"n{number}" for number in range(70)]
+    sizes = [*range(12), 30, 60] * 3
+    bodies = [python_body(".".join(["x", *chance.sample(names, size)])) for size in sizes]
+    index = NameIndex(bodies)
+    for size in range(len(names) + 1):
+        held = {name.encode() for name in chance.sample(names, size)}
+        expected = [body for body in bodies if len(body.names - held) <= body.spare_names]
+        assert sorted(index.served_by("python", held), key=bodies.index) == expected
+        assert not list(index.served_by("go", held))
+
+
+@pytest.mark.parametrize(
+    ("block", "is_kept"),
+    [
+        (b"load(x).tax.rate + Money", True),
+        (b"load (x). tax", True),
+        (b"y = load + tax + rate + Money", False),
+        (b"loader(x).taxes.rates + Money", False),
+        (b"load(x).tax.fee", True),
+        (b"load(x).tax.fee.toll", False),
+    ],
+)
+def test_a_block_must_use_the_names_and_not_only_mention_them(block, is_kept):
+    assert may_share_names(python_body("load(x).tax.rate + Money"), block) == is_kept
+
+
+@pytest.mark.parametrize("count", [2, 40])
+def test_a_file_is_kept_only_if_one_block_has_the_names_however_many_are_sought(count):
+    bodies = [python_body("return x.load().tax(x.rate, x.fee).total") for _ in range(count)]
+    search = Lookalikes(bodies, ["whole.py", "spread.py"])
+    function = "def g(y):\n    return y.{}().{}(y.{}, y.{}).{}\n".format
+    files = {
+        "whole.py": function("load", "tax", "rate", "fee", "total"),
+        "spread.py": function("load", "tax", *"abc") + function(*"abc", "fee", "total"),
+    }
+    for path, text in files.items():
+        search.see(path, text.encode(), Words(search.words).held_by(spaced(text.encode())))
+    assert [search.files_for(body) for body in bodies] == [["whole.py"]] * count
