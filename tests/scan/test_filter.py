@@ -11,8 +11,7 @@ from ripwire_action.scan.files import holding
 from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.names import NameIndex, may_share_names
 from ripwire_action.scan.words import Words, spaced
-from ripwire_action.symbols import codebase
-from ripwire_action.symbols.parse import parse
+from ripwire_action.symbols.parse import SourceFile, parse
 from tests.scan.samples import SAMPLES
 
 _JAVASCRIPT = ["'{ //'", "`a ${f(`}`)} '\n(`", "/[{'/]\\(/", '"\\"{"']
@@ -79,9 +78,11 @@ OTHERS = {
 def touched(monkeypatch):
     """The paths that were read, and those that were parsed."""
     read, parsed = set(), set()
-    read_many = GitTree.read_many
+    read_many, build = GitTree.read_many, SourceFile.__init__
     monkeypatch.setattr(GitTree, "read_many", lambda tree, paths: read_many(tree, note(paths)))
-    monkeypatch.setattr(codebase, "parse", lambda path, *rest: parsed.add(path) or parse(path, *rest))
+    monkeypatch.setattr(
+        SourceFile, "__init__", lambda file, *args: build(file, *args) or parsed.add(file.path)
+    )
 
     def note(paths):
         paths = list(paths)
