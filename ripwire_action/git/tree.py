@@ -1,5 +1,6 @@
 """The files of one commit."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ripwire_action.git.blobs import Blobs
@@ -77,12 +78,12 @@ class GitTree:
             self._listing = since._listing | {file.head: edits[file][1] for file in edits if file.head}
             for path in (file.base for file in edits if file.base and not file.head):
                 del self._listing[path]
-        added = {after for file, (_, after) in edits.items() if not file.base}
-        deleted = {before for file, (before, _) in edits.items() if not file.head}
+        added = Counter(after for file, (_, after) in edits.items() if not file.base)
+        deleted = Counter(before for file, (before, _) in edits.items() if not file.head)
         if not (added and deleted):
             return list(edits)
-        # Git compares contents to find renames. A file that kept its id moved unedited, and needs none.
-        self._blobs.fetch(added ^ deleted)
+        # Git compares contents to find renames. Each that kept its id needs none, but a spare twin does.
+        self._blobs.fetch((added - deleted) + (deleted - added))
         return list(self.edits(since, "-M", f"-l{_RENAME_LIMIT}"))
 
     def _ids(self) -> dict[str, str]:

@@ -112,3 +112,15 @@ def test_expected_files_come_with_the_next_fetch(repo, served):
             remote.tree(head).read(path)
             packs.append(len(list(remote.top.glob("objects/pack/*.pack"))))
     assert packs == [2, 2, 3]
+
+
+@pytest.mark.parametrize(("deleted", "added"), [(2, 1), (1, 2)])
+def test_renames_are_found_among_files_with_the_same_contents(repo, served, deleted, added):
+    old = {f"old{n}/__init__.py": "" for n in range(deleted)} | {"gone.py": "X = 1\n"}
+    new = {f"new{n}/__init__.py": "" for n in range(added)} | {"other.py": "Y = 2\n"}
+    base, head = repo.commit(old), repo.commit(dict.fromkeys(old) | new)
+    with Remote(served, "token", None) as remote:
+        remote.fetch([base, head])
+        changes = remote.tree(head).changes(remote.tree(base))
+    assert {each.base for each in changes} - {None} == set(old)
+    assert {each.head for each in changes} - {None} == set(new)
