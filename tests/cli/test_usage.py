@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from ripwire_action.cli.main import VERBS, _parser, main
+from tests.repo import branchy
 
 
 def ends(capsys, *argv):
@@ -41,3 +42,17 @@ def test_a_person_is_told_when_nothing_was_compared(repo, capsys, monkeypatch, e
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert main(["check", "--repo", str(repo.path)]) == 0
     assert ("--base HEAD~1" in capsys.readouterr().err) == told
+
+
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_only_a_terminal_gets_colour_and_a_progress_bar(repo, capsys, monkeypatch, on_terminal):
+    repo.commit({"a.py": branchy("f", 1)})
+    repo.change({"a.py": branchy("f", 10)}, {"a.py": branchy("f", 20)})
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    for stream in ("stdout", "stderr"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: on_terminal)
+    main(["check", "--repo", str(repo.path)])
+    assert ("\x1b[" in capsys.readouterr().out) == on_terminal
+    main(["replay", "--repo", str(repo.path)])
+    assert ("░ 0/1" in capsys.readouterr().err) == on_terminal

@@ -204,3 +204,15 @@ def test_a_change_of_policy_is_put_in_words_and_tried_on_recent_merges(repo, che
     assert (trial["replayed"], trial["blocked_before"], trial["blocked_after"]) == (2, 2, 1)
     assert ([flip["sha"] for flip in trial["flips"]], "short" in trial["cut_short"]) == ([flipped], True)
     assert report["verdict"] == "pending"
+
+
+@pytest.mark.parametrize(
+    ("limit", "why"), [("assessment.TRIAL_SECONDS", "Time ran out"), ("replay.TRIAL_FILES", "too large")]
+)
+def test_a_trial_stops_at_its_limit_and_says_so(repo, check, monkeypatch, limit, why):
+    repo.commit({"a.py": branchy("f", 10)})
+    repo.change({"a.py": branchy("f", 20)}, {POLICY: "approvals: 2"})
+    assert check()["trial"]["replayed"] == 1
+    monkeypatch.setattr(f"ripwire_action.gate.{limit}", -1)
+    trial = check()["trial"]
+    assert (trial["replayed"], why in trial["cut_short"]) == (0, True)

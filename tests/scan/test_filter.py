@@ -164,3 +164,22 @@ def test_a_file_is_kept_only_if_one_block_has_the_names_however_many_are_sought(
     for path, text in files.items():
         search.see(path, text.encode(), Words(search.words).held_by(spaced(text.encode())))
     assert [search.files_for(body) for body in bodies] == [["whole.py"]] * count
+
+
+@pytest.mark.parametrize("language", SAMPLES)
+def test_the_scanner_reads_any_damaged_source_or_leaves_it_to_the_parser(language):
+    chance = random.Random(language)
+    sound = variant(language, "price", chance)
+    pieces = [*(bytes([byte]) for byte in b"{}()[]\"'`\\/*#@$\n\r\0\xff"), b'"""', b"<<<", b"def "]
+    for _ in range(200):
+        data = bytearray(sound.file.data)
+        for _ in range(chance.randint(1, 8)):
+            at = chance.randrange(len(data) + 1)
+            data[at : at + chance.randrange(9)] = chance.choice(pieces) * chance.choice([1, 1, 2, 300])
+        data = bytes(data)
+        search = Lookalikes([sound], [sound.file.path])
+        search.see(sound.file.path, data, Words(search.words).held_by(spaced(data)))
+        # No half of a block is handed on.
+        opening, closing = (b"([{", b")]}") if language == "python" else (b"{", b"}")
+        for body in skeletons.bodies(language, data) or ():
+            assert sum(map(body.count, opening)) == sum(map(body.count, closing)), data
