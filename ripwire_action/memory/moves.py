@@ -49,6 +49,8 @@ class Moves:
 
     def homes_of(self, rows: Sequence[Row]) -> dict[Row, Home]:
         """Sought only in the changed files, and in those that the rows name."""
+        if not rows:
+            return {}
         nearby = dict.fromkeys((*self.head_symbols, *self.at_head.named_by(rows)))
         return self.follow(rows, list(nearby), far=False)
 

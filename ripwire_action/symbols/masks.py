@@ -28,12 +28,12 @@ _KNOWING_NAME = rb"\b(ignored?|expected|unused)\b"
 
 def masks(function: Function, marks: Sequence[Landmark]) -> Iterator[Mask]:
     handlers = function.language.handlers
-    reasons = _reason_lines(function, marks)
-    for mark in marks:
-        if mark.kind in handlers and not mark.nested:
-            mask = _mask(function, mark.node, handlers[mark.kind], reasons)
-            if mask and handlers[mark.kind].applies(mark.node):
-                yield mask
+    own = [mark for mark in marks if mark.kind in handlers and not mark.nested]
+    reasons = _reason_lines(function, marks) if own else set()
+    for mark in own:
+        mask = _mask(function, mark.node, handlers[mark.kind], reasons)
+        if mask and handlers[mark.kind].applies(mark.node):
+            yield mask
 
 
 def _mask(function: Function, node: Node, handler: Handler, reasons: set[int]) -> Mask | None:
