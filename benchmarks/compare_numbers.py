@@ -13,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import is_measured
 from ripwire_action.symbols.parse import SourceFile, parse
 
 REQUIRED_SHARE = 0.995
@@ -58,7 +59,7 @@ def compare_file(file: SourceFile, rows: list[Row]) -> Iterator[tuple[str, str]]
         found = found or namesakes
         if not found:
             yield "not matched", f"{file.path} {row['n']}: {row['loc']} lines, complexity {row['ccx']}"
-        elif len(found) == 1 and found[0].form == "function" and found[0].has_body:
+        elif len(found) == 1 and is_measured(found[0]):
             outcome, remark = judge(file, found[0], row)
             yield outcome, f"{file.path}:{found[0].line} {row['n']}: {remark}"
 

@@ -19,7 +19,7 @@ from ripwire_action.git.repository import Repository
 from ripwire_action.scan.bodies import ALIKE, MIN_TOKENS, Body, resemblance
 from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.sweep import sweep
-from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import read_roles
 
@@ -27,7 +27,7 @@ REQUIRED = 0.999
 
 
 def bodies_of(file):
-    functions = (each for each in file.symbols if each.form == "function" and each.has_body)
+    functions = (each for each in file.symbols if is_measured(each))
     bodies = (Body(file, each) for each in functions if not file.is_broken(each))
     return [body for body in bodies if len(body.shape) >= MIN_TOKENS]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from ripwire_action.kinds.counted import holds
 from ripwire_action.kinds.idioms import are_other_tables, are_variants, excuse, is_idiom, is_test_case
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Pair, Symbol
@@ -14,6 +15,7 @@ from ripwire_action.scan.callers import fan_in
 from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.sweep import relatives
 from ripwire_action.symbols.change import Change
+from ripwire_action.symbols.codebase import is_measured
 from ripwire_action.symbols.extraction import find_extractions
 from ripwire_action.symbols.likeness import Likeness, runs_of
 
@@ -99,8 +101,8 @@ class Copies:
         bodies = (
             self._head(each)
             for each in file.symbols
-            if each.form == "function" and each is not body.symbol and ("test" in roles or not each.is_test)
-            if each.has_body and body.may_be_in(each.source)
+            if is_measured(each) and each is not body.symbol and ("test" in roles or not each.is_test)
+            if body.may_be_in(each.source)
         )
         return [other for other in bodies if resemblance(body, other) and not are_other_tables(body, other)]
 
@@ -182,8 +184,7 @@ def _same_names(one: Body, other: Body) -> bool:
 
 
 def _nested(inner: Symbol, outer: Symbol) -> bool:
-    is_within = outer.line <= inner.line and inner.end_line <= outer.end_line
-    return inner.path == outer.path and is_within and len(inner.source) < len(outer.source)
+    return holds(outer, inner) and len(inner.source) < len(outer.source)
 
 
 def _outermost(found: dict[Body, _Match]) -> dict[Body, _Match]:

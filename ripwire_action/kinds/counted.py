@@ -52,7 +52,7 @@ class Counted:
             if measure is None:
                 continue
             inner = []
-            while done and _holds(measure.symbol, done[-1].symbol):
+            while done and holds(measure.symbol, done[-1].symbol):
                 inner.append(done.pop())
             done.append(replace(measure, inner=tuple(inner)))
             yield done[-1]
@@ -128,5 +128,5 @@ def _is_member(symbol: Symbol) -> bool:
     return symbol.language in _OBJECT_LITERALS and symbol.visibility == "internal" and not symbol.anonymous
 
 
-def _holds(outer: Symbol, inner: Symbol) -> bool:
+def holds(outer: Symbol, inner: Symbol) -> bool:
     return outer.path == inner.path and outer.line <= inner.line and inner.end_line <= outer.end_line

@@ -14,7 +14,7 @@ from ripwire_action.scan.references import Mentions, Name, references
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.change import Change
-from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.parse import SourceFile
 from ripwire_action.symbols.roles import is_aside
 
@@ -169,7 +169,7 @@ def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[
 
 def _is_idle(codebase: Codebase, symbol: Symbol) -> bool:
     """It is a function of the product, and its own file does not use it."""
-    is_function = symbol.form == "function" and symbol.has_body and not symbol.anonymous
+    is_function = is_measured(symbol) and not symbol.anonymous
     return is_function and not codebase.role(symbol) and not is_used_by(codebase, symbol.path, symbol)
 
 

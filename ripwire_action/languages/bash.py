@@ -1,16 +1,7 @@
 """Bash. Any script that sources a file can call its functions, and none declares parameters."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ripwire_action.languages.language import Language
-from ripwire_action.languages.nodes import (
-    named,
-)
-
-if TYPE_CHECKING:
-    pass
+from ripwire_action.languages.nodes import named
 
 BASH = Language(
     name="bash",

@@ -7,13 +7,14 @@ from itertools import chain, combinations, product
 from ripwire_action.memory.healing import index
 from ripwire_action.memory.keys import before, fnv1a, ids
 from ripwire_action.model.symbols import Symbol
+from ripwire_action.symbols.codebase import is_measured
 
 
 class CopyKeys:
     """Such a key hashes two ids in turn. Undoing one and looking up the other spares trying every pair."""
 
     def __init__(self, symbols: Iterable[Symbol]) -> None:
-        functions = (symbol for symbol in symbols if symbol.form == "function" and symbol.has_body)
+        functions = (symbol for symbol in symbols if is_measured(symbol))
         self._by_id = {os.fsencode(f"{id}\n"): found for id, found in index(functions, ids).items()}
         self._firsts = {fnv1a(id): id for id in self._by_id}
         self._by_path: dict[str | None, list[bytes]] = {}

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ripwire_action.memory.keys import content_id, key_of, keys_at, legacy_keys, scopes
+from ripwire_action.memory.naming import symbols_in
 from ripwire_action.model.memory import Row
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
@@ -175,7 +176,7 @@ class Healer:
     def symbols_of(self, paths: Iterable[str]) -> list[Symbol]:
         paths = sorted(set(paths))
         self.codebase.load(paths)
-        return [symbol for file in map(self.codebase.file, paths) if file for symbol in file.symbols]
+        return list(symbols_in(self.codebase, paths))
 
 
 def _in_one_file(symbols: Iterable[Symbol]) -> bool:

@@ -37,7 +37,7 @@ class Standing:
 
 def judge(row: Row, home: Home, codebase: Codebase, bars: Bars, known: Sizes | None = None) -> Standing:
     """For a row on a symbol. `home`'s symbols are `codebase`'s own."""
-    functions = [symbol for symbol in home.symbols if symbol.form == "function" and symbol.has_body]
+    functions = [symbol for symbol in home.symbols if is_measured(symbol)]
     # ripwire also measures a class, which in C++ shares its key with its constructor.
     on_a_type = row.kind == "verbosity" and any(symbol.form != "function" for symbol in home.symbols)
     foreign = row.kind not in KINDS or (row.prov != OURS and (on_a_type or not functions))

@@ -126,4 +126,8 @@ class Report:
         return [finding for finding in self.findings if finding.state == state]
 
     def in_repository(self, path: str) -> str:
-        return path if path == POLICY else posixpath.normpath(posixpath.join(self.root, path))
+        return under_root(self.root, path)
+
+
+def under_root(root: str, path: str) -> str:
+    return path if path == POLICY else posixpath.normpath(posixpath.join(root, path))

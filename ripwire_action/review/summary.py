@@ -28,7 +28,7 @@ def has_news(report: Report) -> bool:
     return bool(report.trial) or any(_sections(Page(report)).values())
 
 
-def summary(page: Page, room: int = LONGEST_BODY) -> str:
+def summary(page: Page, room: int) -> str:
     sections = _sections(page)
     order = [name for name, rows in sections.items() for _ in rows[:_FIRST_ROWS]]
     order += [name for name, rows in sections.items() for _ in rows[_FIRST_ROWS:]]

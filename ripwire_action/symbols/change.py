@@ -45,11 +45,6 @@ class Change:
         kept = self._kept(pair)
         return [number for number in after if number not in kept]
 
-    def deleted_lines(self, pair: Pair) -> Sequence[int]:
-        """Numbered as at base."""
-        kept = set(self._kept(pair).values())
-        return [number for number in lines_of(self.base, pair.base) if number not in kept]
-
     def exempt(self, measure: Measure) -> Role | None:
         """Why the measure does not gate by default. The base's rules decide, and must hold on both sides."""
         symbol = measure.symbol

@@ -7,6 +7,7 @@ from ripwire_action.model.repository import FileChange
 from ripwire_action.model.symbols import Pair, Skipped, Symbol
 from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.damage import Version
+from ripwire_action.symbols.matching import functions
 
 _NAMES_SHOWN = 5
 
@@ -49,10 +50,10 @@ def _account(
     if after.path is None:
         return
     earlier = dict.fromkeys(pair for pair in lost if not pair.base or before.misreads(pair.base))
-    now = _functions([pair.base for pair in lost if pair not in earlier])
+    now = functions([pair.base for pair in lost if pair not in earlier])
     changed = [symbol for symbol in now if not after.keeps(symbol, before)]
     # Where an error has lost code, the numbers of an edited function that it touches may be too low.
-    doubtful = _functions([pair.base for pair in trusted if pair.edited and after.touches(pair.head)])
+    doubtful = functions([pair.base for pair in trusted if pair.edited and after.touches(pair.head)])
     spoilt = _spoilt(before, after, trusted)
     needs_review = any(not base.role(symbol) for symbol in (*changed, *doubtful, *spoilt))
     if after.skipped:
@@ -68,7 +69,7 @@ def _account(
     elif spoilt:
         why = f"a bracket or quote with no partner may hide code of {_names(spoilt)}"
         yield Skipped(after.path, why, needs_review)
-    if unknown := _functions([pair.head for pair in earlier]):
+    if unknown := functions([pair.head for pair in earlier]):
         yield Skipped(
             after.path, f"{_names(unknown)} could not be measured at base, and so cannot be compared"
         )
@@ -79,13 +80,9 @@ def _spoilt(before: Version, after: Version, pairs: Sequence[Pair]) -> list[Symb
     if not after.has_lost_a_bracket(before):
         return []
     edited = (pair for pair in pairs if pair.edited)
-    return _functions(
+    return functions(
         [pair.base for pair in edited if after.has_error_after(pair.head.line if pair.head else 0)]
     )
-
-
-def _functions(symbols: Sequence[Symbol | None]) -> list[Symbol]:
-    return [symbol for symbol in symbols if symbol and is_measured(symbol)]
 
 
 def _names(symbols: Sequence[Symbol]) -> str:

@@ -16,8 +16,8 @@ def place(symbol: Symbol) -> Place:
     return symbol.path, symbol.owners
 
 
-def functions(symbols: Iterable[Symbol]) -> list[Symbol]:
-    return list(filter(is_measured, symbols))
+def functions(symbols: Iterable[Symbol | None]) -> list[Symbol]:
+    return [symbol for symbol in symbols if symbol and is_measured(symbol)]
 
 
 class Matching:

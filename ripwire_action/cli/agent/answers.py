@@ -1,6 +1,5 @@
 """What each tool answers: bounded, with a `path:line` from the top of the repository for every item."""
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
@@ -16,7 +15,7 @@ from ripwire_action.memory.targets import locate
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.findings import Finding
 from ripwire_action.model.memory import LEDGER, NOTES, Problem, Row
-from ripwire_action.model.report import POLICY, ShownNote
+from ripwire_action.model.report import POLICY, ShownNote, under_root
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.review import links, wording
 from ripwire_action.review.escape import clip, terminal
@@ -105,7 +104,7 @@ def _overlaps(symbol: Symbol, subject: Symbol | str) -> bool:
 
 
 def _at(root: str, path: str, line: int | None = None) -> str:
-    place = path if path == POLICY else posixpath.normpath(posixpath.join(root, path))
+    place = under_root(root, path)
     return f"{place}:{line}" if line else place
 
 

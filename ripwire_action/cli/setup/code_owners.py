@@ -12,7 +12,7 @@ from ripwire_action.cli.setup.workflows import MAIN, WORKFLOWS
 from ripwire_action.memory.lines import split_lines
 from ripwire_action.model.memory import LEDGER, NOTES, Edit
 from ripwire_action.model.record import record
-from ripwire_action.model.report import POLICY
+from ripwire_action.model.report import POLICY, under_root
 
 OWNER = re.compile(r"@[A-Za-z0-9][\w-]*(?:/[\w.-]+)?|[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 # GitHub reads only the first of these that exists.
@@ -42,7 +42,9 @@ class CodeOwners:
         self._lines = split_lines(self.data)
         self._rules = [rule for n, line in enumerate(self._lines, 1) if (rule := _read_rule(n, line))]
         # For each pattern that we ask for, the files that it must guard, those yet to be added included.
-        self._guarded = {_pattern(path): [path] for path in (_under(root, LEDGER), _under(root, NOTES))}
+        self._guarded = {
+            _pattern(path): [path] for path in (under_root(root, LEDGER), under_root(root, NOTES))
+        }
         expected = [f"{WORKFLOWS}/{MAIN}", f"{WORKFLOWS}/any-new-workflow.yml", POLICY]
         self._guarded["/.github/"] = [*expected, _PLACES[0], *checkout.files_under(".github")]
         if self.path != _PLACES[0]:
@@ -87,10 +89,6 @@ def _read_rule(number: int, line: str) -> Rule | None:
     ):
         return None
     return Rule(number, fields[0], GitIgnoreSpec.from_lines(fields[:1]), tuple(fields[1:]))
-
-
-def _under(root: str, name: str) -> str:
-    return posixpath.normpath(f"{root}/{name}")
 
 
 def _pattern(path: str) -> str:

@@ -10,7 +10,7 @@ from ripwire_action.memory.ledger import read_ledger
 from ripwire_action.memory.lines import slots
 from ripwire_action.memory.notes import read_notes
 from ripwire_action.model.memory import LEDGER, NOTES, Problem
-from ripwire_action.model.report import POLICY
+from ripwire_action.model.report import POLICY, under_root
 
 _MISNAMED = (".github/ripwire.yaml", "ripwire.yml", "ripwire.yaml", ".ripwire.yml", ".ripwire.yaml")
 
@@ -32,10 +32,10 @@ def check_files(checkout: Checkout) -> Iterator[Outcome]:
         yield Outcome("policy", "ok", f"There is no {POLICY}, so the defaults hold.")
     else:
         yield Outcome("policy", "ok", f"{POLICY} is valid.")
-    prefix = "" if root == "." else f"{root}/"
-    ledger, notes = checkout.read(prefix + LEDGER), checkout.read(prefix + NOTES)
-    yield from _lines("ledger", prefix + LEDGER, ledger, read_ledger(ledger).problems)
-    yield from _lines("notes", prefix + NOTES, notes, read_notes(notes).problems)
+    ledger_path, notes_path = under_root(root, LEDGER), under_root(root, NOTES)
+    ledger, notes = checkout.read(ledger_path), checkout.read(notes_path)
+    yield from _lines("ledger", ledger_path, ledger, read_ledger(ledger).problems)
+    yield from _lines("notes", notes_path, notes, read_notes(notes).problems)
     yield from _code_owners(CodeOwners(checkout, root))
 
 
