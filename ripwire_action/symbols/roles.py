@@ -31,6 +31,7 @@ _PATHS: dict[Role, str] = {
         r"|(^|/)test[_-]?(utils?|helpers?|support)/|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$"
         r"|[._-](unit)?test\.[^/]+$|_tests\.rs$|[._]spec\.[^/]+$"
         r"|[a-z0-9]Tests?\.(java|kt|cs|swift|php)$|(^|/)spec/.*\.rb$"
+        r"|(^|/)fuzz(ing|ers?|_targets)?/|[_-]fuzz(er)?\.[^/]+$"
     ),
 }
 _ASIDE = r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench(es|marks?)?)/"
@@ -40,7 +41,7 @@ _ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#]\S*))\s+(.*)')
 _HEADER_BYTES = 4096
 _LEADING_COMMENTS = re.compile(rb'(?:\s+|<\?php|(?://|#).*|/\*(?s:.*?)\*/|"""(?s:.*?)""")*')
 _GENERATED = re.compile(
-    rb"@generated\b|<auto-?generated|generated\b(?s:.{0,200}?)do not (edit|modify)"
+    rb"@generated\b|<auto-?generated|file is an amalgamation\b|generated\b(?s:.{0,200}?)do not (edit|modify)"
     rb"|do not (edit|modify)\b(?s:.{0,200}?)generated",
     re.IGNORECASE,
 )
