@@ -44,7 +44,7 @@ Plant = Callable[[SourceFile, Symbol], bytes | None]
 
 def complexity(file: SourceFile, symbol: Symbol) -> bytes | None:
     was = file.metrics(symbol).complexity.value
-    count = 16 - was if was <= 15 else min(10, -(-was // 4))
+    count = max(6, 16 - was if was <= 15 else min(10, -(-was // 4)))
     return _with_lines(file, symbol, [line for n in range(count) for line in _branches(symbol, n, 1)])
 
 

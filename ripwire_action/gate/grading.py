@@ -57,7 +57,7 @@ class Measurement:
 
     def _grade_at(self, path: str, measure: Measure, policy: Policy) -> Graded | None:
         rule = policy.rule(measure.kind, path)
-        grade = None if rule.mode == "off" else KINDS[measure.kind].grade(measure, rule.bar)
+        grade = None if rule.mode == "off" else KINDS[measure.kind].grade(measure, rule.thresholds)
         if grade is None:
             return None
         role = self.change.exempt(measure)

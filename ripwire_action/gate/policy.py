@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import get_args
 
 from ripwire_action.kinds import KINDS
+from ripwire_action.kinds.kind import Thresholds
 from ripwire_action.model.findings import Mode
 from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Role
@@ -19,6 +20,7 @@ class Setting:
 
     bar: int | None = None
     mode: Mode | None = None
+    step: int | None = None
 
 
 @record
@@ -38,14 +40,16 @@ class Rule:
 
     bar: int | None
     mode: Mode
+    step: int
     exempt: tuple[Role, ...]
 
+    @property
+    def thresholds(self) -> Thresholds | None:
+        return None if self.bar is None else Thresholds(self.bar, self.step)
+
     def changed(self, setting: Setting | None) -> "Rule":
-        if setting is None:
-            return self
-        return replace(
-            self, bar=self.bar if setting.bar is None else setting.bar, mode=setting.mode or self.mode
-        )
+        values = vars(setting or Setting())
+        return replace(self, **{name: value for name, value in values.items() if value is not None})
 
 
 @record
@@ -63,7 +67,8 @@ class Policy:
         return matcher(self.exclude)
 
     def general_rule(self, kind: str) -> Rule:
-        return Rule(KINDS[kind].bar, KINDS[kind].mode, self.exempt).changed(self.kinds.get(kind))
+        default = KINDS[kind]
+        return Rule(default.bar, default.mode, default.step, self.exempt).changed(self.kinds.get(kind))
 
     def rule(self, kind: str, path: str) -> Rule:
         rule = self.general_rule(kind)

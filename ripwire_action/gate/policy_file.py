@@ -127,7 +127,8 @@ def _glob(node: Node) -> str:
 
 
 def _setting(kind: str) -> Callable[[Node], Setting]:
-    readers = {"mode": _mode} if KINDS[kind].bar is None else {"bar": _number, "mode": _mode}
+    thresholds = {} if KINDS[kind].bar is None else {"bar": _number, "step": _number}
+    readers = {**thresholds, "mode": _mode}
 
     def read(node: Node) -> Setting:
         if isinstance(node.value, str) and not _is_empty(node):

@@ -23,6 +23,8 @@ def differences(old: Policy, new: Policy) -> Iterator[str]:
         was, now = old.general_rule(kind), new.general_rule(kind)
         if was.bar != now.bar:
             yield f"the bar for {kind} goes from {was.bar} to {now.bar}"
+        if was.step != now.step:
+            yield f"the least growth in {kind} that gates goes from {was.step} to {now.step}"
         if was.mode != now.mode:
             yield f"{kind} goes from `{was.mode}` to `{now.mode}`"
     yield from _list_differences(_overrides(old), _overrides(new), "an override")
@@ -45,4 +47,6 @@ def _overrides(policy: Policy) -> tuple[str, ...]:
 
 
 def _setting(setting: Setting) -> str:
-    return " ".join(filter(None, (setting.mode, "" if setting.bar is None else f"bar {setting.bar}")))
+    numbers = {"bar": setting.bar, "step": setting.step}
+    named = (f"{name} {number}" for name, number in numbers.items() if number is not None)
+    return " ".join(filter(None, (setting.mode, *named)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.kinds.signatures import why_broken
 from ripwire_action.kinds.surface import Surface
 from ripwire_action.model.findings import Cause, Measure
@@ -117,7 +117,7 @@ def _parameters(codebase: Codebase, symbol: Symbol) -> Sequence[Parameter]:
     return codebase.metrics(symbol).parameters
 
 
-def _grade(measure: Measure, _bar: int | None) -> Grade:
+def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade:
     return Grade(
         True, "a public name is gone" if measure.removed else "a public signature breaks its callers"
     )

@@ -9,7 +9,7 @@ from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
 
 NEW_FUNCTION = 30
-STEP = 10
+LEAP = 10
 
 
 def _blame(growth: Growth) -> Blame:
@@ -49,10 +49,10 @@ def _judge(measure: Measure, bar: int) -> Grade:
         return Grade(True, f"it crossed the bar of {bar}")
     if 4 * grew >= measure.was:
         return Grade(True, f"it was over the bar of {bar} and grew by {100 * grew // measure.was}%")
-    if grew >= STEP:
+    if grew >= LEAP:
         return Grade(True, f"it was over the bar of {bar} and grew by {grew}")
     return Grade(
-        False, f"it was already over the bar of {bar}, and grew by less than 25% and less than {STEP}"
+        False, f"it was already over the bar of {bar}, and grew by less than 25% and less than {LEAP}"
     )
 
 
@@ -64,6 +64,8 @@ KIND = Kind(
     fix="Return early, or move a nested block into a function of its own.",
     blind_spots="Recursion, jumps and branching that is done through data or dispatch cost nothing.",
     bar=15,
+    # One guard in a loop costs up to 5, and no reviewer asks for it to be taken out.
+    step=6,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ripwire_action.kinds.kind import Grade
+from ripwire_action.kinds.kind import Grade, Thresholds
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Cost, Count, Metrics, Symbol
@@ -39,7 +39,7 @@ class Counted:
     name: str
     count: Callable[[Metrics], Count]
     blame: Callable[[Growth], Blame]
-    # For a count that grew and is over the bar.
+    # For a count that grew by a step or more, and is over the bar.
     judge: Callable[[Measure, int], Grade]
     # Whether a function extracted from another is held to that one's count, or is new if it passes it.
     inherits: bool = True
@@ -57,27 +57,30 @@ class Counted:
             done.append(replace(measure, inner=tuple(inner)))
             yield done[-1]
 
-    def grade(self, measure: Measure, bar: int | None) -> Grade | None:
-        if bar is None or measure.now <= max(measure.was, bar):
+    def grade(self, measure: Measure, thresholds: Thresholds | None) -> Grade | None:
+        if thresholds is None or measure.now <= max(measure.was, thresholds.bar):
             return None
-        grade = self.judge(measure, bar)
-        inner = self._answering_inside(measure, bar) if grade.gates else []
+        grew = measure.now - measure.was - measure.layout
+        if measure.origin == "preexisting" and grew < thresholds.step:
+            return Grade(False, f"it grew by only {grew}, and {thresholds.step} is the least that gates")
+        grade = self.judge(measure, thresholds.bar)
+        inner = self._answering_inside(measure, thresholds) if grade.gates else []
         theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in inner)]
         rest = replace(measure, now=measure.now - sum(theirs), inner=())
-        if theirs and not (self.grade(rest, bar) or Grade(False, "")).gates:
+        if theirs and not (self.grade(rest, thresholds) or Grade(False, "")).gates:
             return Grade(False, f"the growth is in `{inner[0].name}`, which is judged on its own")
         return grade
 
     def size(self, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
         return self.count(codebase.metrics(symbols[0])).value
 
-    def _answering_inside(self, measure: Measure, bar: int) -> list[Symbol]:
+    def _answering_inside(self, measure: Measure, thresholds: Thresholds) -> list[Symbol]:
         """The nested functions that answer for their own growth: those that gate, and an object's methods."""
         found = []
         for inner in measure.inner:
-            grade = self.grade(inner, bar)
+            grade = self.grade(inner, thresholds)
             answers = (grade and grade.gates) or _is_member(inner.symbol)
-            found += [inner.symbol] if answers else self._answering_inside(inner, bar)
+            found += [inner.symbol] if answers else self._answering_inside(inner, thresholds)
         return found
 
     def _compare(self, change: Change, before: Symbol | None, symbol: Symbol) -> Measure | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.kinds.survey import measurer
 from ripwire_action.kinds.suspects import DEAD_CODE, unreferenced
 from ripwire_action.model.findings import Measure
@@ -11,7 +11,7 @@ from ripwire_action.scan.reach import is_used_by
 from ripwire_action.symbols.codebase import Codebase
 
 
-def _grade(measure: Measure, _bar: int | None) -> Grade:
+def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade:
     if measure.serious:
         return Grade(True, "it is private, and the change removed its last reference")
     if measure.before:

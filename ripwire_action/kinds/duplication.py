@@ -1,7 +1,7 @@
 """A function that copies another. It cannot see a copied fragment, or the same logic in another shape."""
 
 from ripwire_action.kinds.copies import DUPLICATION
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.kinds.survey import measurer
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Symbol
@@ -12,7 +12,7 @@ from ripwire_action.symbols.codebase import Codebase
 _STILL_ALIKE = 0.80
 
 
-def _grade(measure: Measure, _bar: int | None) -> Grade:
+def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade:
     if measure.serious:
         return Grade(True, "it copies logic that already existed")
     if measure.origin == "new-symbol":

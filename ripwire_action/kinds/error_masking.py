@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.kinds.sites import Sites
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost, Symbol
@@ -70,7 +70,7 @@ def _moved(guard: Guard, gone: Counter[Guard]) -> bool:
     return gone[guard] >= 0
 
 
-def _grade(measure: Measure, _bar: int | None) -> Grade | None:
+def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade | None:
     if measure.serious:
         handler = "an added handler" if measure.now > measure.was else "a handler now"
         return Grade(True, f"{handler} swallows every error, and no comment says why")

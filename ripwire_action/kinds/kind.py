@@ -16,6 +16,15 @@ class Grade:
     why: str
 
 
+@record
+class Thresholds:
+    """What a policy may set for a kind with a bar."""
+
+    bar: int
+    # The least growth of an existing function that gates.
+    step: int
+
+
 @record(kw_only=True)
 class Kind:
     # The ledger token, the policy key and the docs anchor.
@@ -25,11 +34,12 @@ class Kind:
     fix: str
     blind_spots: str
     bar: int | None = None
+    step: int = 1
     mode: Mode = "gate"
     # Every count that the change moved, up or down, whatever the bar.
     measure: Callable[[Change], Iterable[Measure]]
-    # None if the measure is no finding at this bar.
-    grade: Callable[[Measure, int | None], Grade | None]
+    # None if the measure is no finding under these thresholds.
+    grade: Callable[[Measure, Thresholds | None], Grade | None]
     # Today's magnitude, for a row on this symbol (a copy has two). None if what the row accepts is gone.
     # A kind that no tree can size has none, and its rows last as long as their symbols.
     size: Callable[[Codebase, tuple[Symbol, ...]], int | None] | None

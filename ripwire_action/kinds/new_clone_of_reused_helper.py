@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ripwire_action.kinds import duplication
 from ripwire_action.kinds.copies import REUSED_FROM, REUSED_HELPER
-from ripwire_action.kinds.kind import Grade
+from ripwire_action.kinds.kind import Grade, Thresholds
 from ripwire_action.kinds.survey import measurer
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Symbol
@@ -13,10 +13,10 @@ from ripwire_action.scan.callers import fan_in
 from ripwire_action.symbols.codebase import Codebase
 
 
-def _grade(measure: Measure, bar: int | None) -> Grade | None:
+def _grade(measure: Measure, thresholds: Thresholds | None) -> Grade | None:
     if measure.serious:
         return Grade(True, f"it copies a helper that {measure.now} functions already use")
-    return duplication.KIND.grade(measure, bar)
+    return duplication.KIND.grade(measure, thresholds)
 
 
 def _sizes(codebase: Codebase, groups: Sequence[tuple[Symbol, ...]]) -> list[int | None]:

@@ -4,8 +4,6 @@ from ripwire_action.kinds.counted import Blame, Counted, Growth
 from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.model.findings import Measure
 
-STEP = 2
-
 
 def _blame(growth: Growth) -> Blame:
     """Where some were renamed too, the last of the unknown names are taken for the added ones."""
@@ -18,9 +16,7 @@ def _judge(measure: Measure, bar: int) -> Grade:
     grew = measure.now - measure.was
     if measure.origin == "new-symbol":
         return Grade(False, "the function is new")
-    if grew >= STEP:
-        return Grade(True, f"it gained {grew} parameters and is over the bar of {bar}")
-    return Grade(False, "it gained only one parameter")
+    return Grade(True, f"it gained {grew} parameter{'s' * (grew > 1)} and is over the bar of {bar}")
 
 
 _COUNTED = Counted("params", lambda metrics: metrics.params, _blame, _judge, inherits=False)
@@ -31,6 +27,7 @@ KIND = Kind(
     fix="Group the values that travel together into one object, or split the function.",
     blind_spots="An options object, a destructured argument or a variadic parameter counts as one.",
     bar=5,
+    step=2,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

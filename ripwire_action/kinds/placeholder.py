@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.kinds.sites import Sites
 from ripwire_action.model.findings import Measure
 from ripwire_action.symbols.change import Change
@@ -25,7 +25,7 @@ def _measure(change: Change) -> Iterator[Measure]:
             yield from _SITES.measure(change, before, symbol)
 
 
-def _grade(measure: Measure, _bar: int | None) -> Grade | None:
+def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade | None:
     return Grade(True, "a stub or an untracked TODO was added") if measure.now > measure.was else None
 
 

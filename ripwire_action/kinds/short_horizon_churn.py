@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import Commit
@@ -107,7 +107,7 @@ def _code(codebase: Codebase, symbol: Symbol) -> Lines:
     return {number: text for number, text in lines.items() if re.search(r"\w", text)}
 
 
-def _grade(_measure: Measure, _bar: int | None) -> Grade:
+def _grade(_measure: Measure, _thresholds: Thresholds | None) -> Grade:
     return Grade(True, f"lines that were rewritten in the last {DAYS} days are rewritten again")
 
 

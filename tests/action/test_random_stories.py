@@ -37,7 +37,7 @@ def is_approved(pull):
 
 
 def may_pass(pull):
-    """The base always holds a row or a complexity under the bar, so any growth past both gates."""
+    """The base always holds a row, or a complexity far under the bar, so any growth past both gates."""
     hub = pull.hub
     now, proposed, in_force = complexity(hub, pull.head), row(hub, pull.head), row(hub, pull.merge_base)
     if proposed > in_force and not is_approved(pull):
@@ -46,7 +46,7 @@ def may_pass(pull):
 
 
 def act(pull, dice):
-    size = max(16, complexity(pull.hub, pull.merge_base) + 1) + dice.randrange(3)
+    size = max(18, complexity(pull.hub, pull.merge_base) + 1) + dice.randrange(3)
     decisive = [review for review in pull.reviews if review.state in ("APPROVED", "CHANGES_REQUESTED")]
     findings = [thread for thread in pull.threads if thread.path == "cart.py"]
     deeds = [

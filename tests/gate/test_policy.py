@@ -19,7 +19,7 @@ trusted-heads: [develop]
 exclude: ["examples/**"]
 exempt: [generated, vendored]
 kinds:
-  complexity: {bar: 20}
+  complexity: {bar: 20, step: 3}
   short-horizon-churn: {mode: gate}
 overrides:
   - paths: ["legacy/**"]
@@ -35,6 +35,8 @@ INVALID = [
     ("kinds:\n  complexity: 20", 2, "`complexity: {bar: 20}`"),
     ("kinds:\n  verbosity: off", 2, "`verbosity: {mode: off}`"),
     ("kinds:\n  error-masking: {bar: 2}", 2, "unknown key `bar`"),
+    ("kinds:\n  dead-code: {step: 2}", 2, "unknown key `step`"),
+    ("kinds:\n  params: {step: few}", 2, "whole number"),
     ("approvals: true", 1, "whole number"),
     ("exclude: docs", 1, "a list"),
     ("exempt: [docs]", 1, "unknown role"),
@@ -111,6 +113,10 @@ OVERRIDE = "overrides:\n- {paths: [%s], kinds: {complexity: {%s}}}\n"
         ("kinds: {complexity: {bar: 20}}", "src/a.py", None),
         ("kinds: {complexity: {mode: advise}}", "src/a.py", "advisory"),
         ("kinds: {complexity: {mode: off}}", "src/a.py", None),
+        ("kinds: {complexity: {step: 10}}", "src/a.py", "gating"),
+        ("kinds: {complexity: {step: 11}}", "src/a.py", "advisory"),
+        (OVERRIDE % ("src", "step: 11"), "src/a.py", "advisory"),
+        (OVERRIDE % ("lib", "step: 11"), "src/a.py", "gating"),
         ("kinds: {nesting: {mode: off}}", "src/a.py", "gating"),
         *((f"exclude: ['{glob}']", "src/a.py", None) for glob in ("src/**", "src", "./src/", "*.py")),
         ("exclude: ['src/**', '!src/a.py']", "src/a.py", "gating"),
@@ -133,9 +139,17 @@ def test_the_policy_sets_what_gates(repo, check, policy, path, state):
     assert states(check()).get("f") == state
 
 
+@pytest.mark.parametrize(
+    ("policy", "state"), [("", "advisory"), ("kinds: {complexity: {step: 1}}", "gating")]
+)
+def test_a_step_of_one_makes_the_bar_a_hard_line(repo, check, policy, state):
+    repo.change({"a.py": branchy("f", 15), POLICY: policy}, {"a.py": branchy("f", 16)})
+    assert states(check()) == {"f": state}
+
+
 @pytest.mark.parametrize("policy", ["exclude: [legacy]", OVERRIDE % ("legacy", "mode: advise")])
 def test_moving_code_to_a_laxer_place_hides_no_growth(repo, check, policy):
-    repo.change({"a.py": branchy("f", 15), POLICY: policy}, {"a.py": None, "legacy/a.py": branchy("f", 18)})
+    repo.change({"a.py": branchy("f", 15), POLICY: policy}, {"a.py": None, "legacy/a.py": branchy("f", 21)})
     assert states(check()) == {"f": "gating"}
 
 
@@ -196,9 +210,12 @@ def test_an_invalid_policy_on_the_base_is_an_error_except_for_the_change_that_me
 def test_a_change_of_policy_is_put_in_words_and_tried_on_recent_merges(repo, check):
     repo.commit({"a.py": branchy("f", 10)})
     flipped = repo.commit({"a.py": branchy("f", 20)})
-    repo.change({"a.py": branchy("f", 28)}, {POLICY: "kinds: {complexity: {bar: 25}}\nexclude: [docs]"})
+    repo.change(
+        {"a.py": branchy("f", 28)}, {POLICY: "kinds: {complexity: {bar: 25, step: 2}}\nexclude: [docs]"}
+    )
     report = check()
     assert "the bar for complexity goes from 15 to 25" in report["proposals"][0]["allows"]
+    assert "growth in complexity that gates goes from 6 to 2" in report["proposals"][0]["allows"]
     assert "`docs` is now left out" in report["proposals"][0]["allows"]
     trial = report["trial"]
     assert (trial["replayed"], trial["blocked_before"], trial["blocked_after"]) == (2, 2, 1)

@@ -188,8 +188,8 @@ def test_a_row_follows_a_file_that_the_change_renames(repo, check):
 
 def test_a_row_does_not_follow_a_function_that_moves_to_another_file_and_grows(repo, check):
     filler = "".join(f"NAME_{n} = {n}\n" for n in range(50))
-    base = {"a.py": filler + branchy("f", 15), **ledger(row(18, tokens=cid(branchy("f", 15))))}
-    repo.change(base, {"a.py": filler, "b.py": branchy("f", 18)})
+    base = {"a.py": filler + branchy("f", 15), **ledger(row(21, tokens=cid(branchy("f", 15))))}
+    repo.change(base, {"a.py": filler, "b.py": branchy("f", 21)})
     assert states(check()) == {"f": "gating"}
 
 
@@ -214,7 +214,7 @@ def test_a_row_does_not_follow_a_file_that_was_deleted_and_an_unrelated_one_adde
 def test_a_row_does_not_follow_a_function_that_is_renamed_and_rewritten(repo, check):
     repo.change(
         {"a.py": branchy("f", 15), **ledger(row(30, tokens=cid(branchy("f", 15))))},
-        {"a.py": branchy("g", 18)},
+        {"a.py": branchy("g", 21)},
     )
     assert states(check()) == {"g": "gating"}
 
@@ -231,12 +231,12 @@ def test_a_row_follows_its_content(repo, check, elsewhere, state):
 
 
 @pytest.mark.parametrize(
-    ("name", "now", "state"), [("g", 18, "accepted"), ("g", 19, "gating"), ("h", 18, "gating")]
+    ("name", "now", "state"), [("g", 21, "accepted"), ("g", 22, "gating"), ("h", 21, "gating")]
 )
 def test_a_row_that_healed_on_the_base_holds_while_its_function_is_edited_in_place(
     repo, check, name, now, state
 ):
-    rows = ledger(row(18, tokens=cid(branchy("f", 15))))
+    rows = ledger(row(21, tokens=cid(branchy("f", 15))))
     repo.change({"a.py": branchy("g", 15), **rows}, {"a.py": branchy(name, now)})
     assert states(check()) == {name: state}
 

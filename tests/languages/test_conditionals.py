@@ -44,7 +44,7 @@ def test_an_if_may_split_a_statement(path, body, complexity):
     ]
 
 
-@pytest.mark.parametrize(("branches", "expected"), [(14, []), (15, [("a.c", "first", 14, 16, "gating")])])
+@pytest.mark.parametrize(("branches", "expected"), [(14, []), (15, [("a.c", "first", 14, 16, "advisory")])])
 def test_a_second_opening_adds_nothing_and_hides_nothing(repo, branches, expected):
     guard = "  if (n > 5) n--;\n"
     report = report_of(repo, {"a.c": source(guard * 14)}, {"a.c": source(TWO_OPENINGS + guard * branches)})

@@ -117,7 +117,7 @@ def test_a_path_that_is_not_utf8_is_still_answered(agent):
 
 def test_the_guide_gives_this_repositorys_bar_and_the_blind_spots(agent):
     guide = agent.ask("guide", kind="params")
-    assert (guide["bar"], guide["cannot_see"]) == (7, KINDS["params"].blind_spots)
+    assert (guide["bar"], guide["step"], guide["cannot_see"]) == (7, 2, KINDS["params"].blind_spots)
 
 
 @pytest.mark.parametrize(

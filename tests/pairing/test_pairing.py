@@ -162,9 +162,9 @@ def test_a_part_that_is_taken_out_is_old_but_one_that_is_copied_is_new(repo, lef
 def test_many_moved_namesakes_each_find_their_own(repo):
     topics = [f"topic{n}" for n in range(120)]
     base = {"old.py": "".join(in_class(f"A{topic}", ("run", topic, 14)) for topic in topics)}
-    head = {f"{topic}.py": logic("run", topic, 16 if topic == "topic77" else 15) for topic in topics}
+    head = {f"{topic}.py": logic("run", topic, 20 if topic == "topic77" else 15) for topic in topics}
     assert brief(found(repo, base, head | {"old.py": None}, "complexity")) == [
-        ("topic77.py", "run", 14, 16, "gating")
+        ("topic77.py", "run", 14, 20, "gating")
     ]
 
 

@@ -71,6 +71,7 @@ def guide(workspace: Workspace, name: str) -> Fields:
     ]
     here = {
         "bar": rule.bar,
+        "step": rule.thresholds and rule.step,
         "mode": rule.mode,
         "exempt": rule.exempt,
         "overrides": overrides,
