@@ -47,7 +47,8 @@ def _count(codebase: Codebase, symbol: Symbol, holders: Sequence[str]) -> int:
 
 
 def _callers_in(file: SourceFile, symbol: Symbol) -> int:
-    mentions = references(file, Name.of(symbol).word, namesakes(file, symbol.name))
+    own = [range(*file.node(each).byte_range) for each in namesakes(file, symbol.name)]
+    mentions = references(file, Name.of(symbol).word, own)
     callers = {file.enclosing(each.line) for each in mentions if _is_call(file, each)}
     return sum(caller is not None and caller.form == "function" for caller in callers)
 

@@ -75,7 +75,7 @@ def is_used_by(codebase: Codebase, path: str, symbol: Symbol) -> bool:
 
 
 def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
-    """The file's references to the function, outside it and its overloads and declarations."""
+    """The file's references to the function, outside it, its declarations and its private overloads."""
     twins = [
         each
         for each in namesakes(file, symbol.name)
@@ -87,7 +87,14 @@ def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
             return iter(())
     # What is declared virtual is called through its base.
     twins = [twin for twin in twins if twin.has_body or not re.search(rb"virtual|override", twin.source)]
-    return references(file, Name.of(symbol).word, twins)
+    return references(file, Name.of(symbol).word, [_idle_part(file, twin, symbol) for twin in twins])
+
+
+def _idle_part(file: SourceFile, twin: Symbol, symbol: Symbol) -> range:
+    """An overload that others can call keeps alive what its body calls."""
+    node, body = file.node(twin), file.body(twin)
+    is_offered = twin is not symbol and twin.visibility != "private"
+    return range(node.start_byte, body.start_byte if body and is_offered else node.end_byte)
 
 
 @lru_cache(maxsize=4)

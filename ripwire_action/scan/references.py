@@ -79,11 +79,10 @@ class Mentions:
         return bool(self._open)
 
 
-def references(file: SourceFile, word: bytes, besides: Collection[Symbol] = ()) -> Iterator[Reference]:
-    """The mentions of a word, but for those in comments, in docstrings and inside `besides`."""
-    spans = [range(*file.node(symbol).byte_range) for symbol in besides]
+def references(file: SourceFile, word: bytes, besides: Collection[range] = ()) -> Iterator[Reference]:
+    """The mentions of a word, but for those in comments, in docstrings and at the offsets `besides`."""
     for offset in offsets(_spaced(file.data), word):
-        if not any(offset in span for span in spans):
+        if not any(offset in span for span in besides):
             node = file.root.descendant_for_byte_range(offset, offset + 1) or file.root
             if not _is_remark(file, node, offset):
                 yield Reference(node, offset)

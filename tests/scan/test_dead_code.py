@@ -198,3 +198,22 @@ def test_only_code_can_build_a_method_name_from_its_prefix(found, path, text, co
     source = "class A:\n    def _should_go(self):\n        return 1\n    def run(self):\n        return "
     base = {"a.py": source + "self._should_go()\n", path: text}
     assert len(found(base, {"a.py": source + "2\n"})) == count
+
+
+IN_A_CLASS = "class A {{\nprivate int load(int n) {{ return n; }}\n{} int load() {{ return {}; }}\n{}\n}}\n"
+OVERLOADS = {
+    "A.java": IN_A_CLASS,
+    "A.cs": IN_A_CLASS,
+    "a.kt": "private fun A.load(): Int = 1\n{} fun B.load(): Int = {}\n{}\n",
+}
+
+
+@pytest.mark.parametrize("path", OVERLOADS)
+@pytest.mark.parametrize(
+    ("visibility", "value", "is_dead"),
+    [("public", "load(1)", False), ("public", "0", True), ("private", "load(1)", True)],
+)
+def test_an_overload_that_others_can_call_keeps_a_private_one_alive(found, path, visibility, value, is_dead):
+    caller = "val size = load(2)" if path.endswith("kt") else "int size = load(2);"
+    base, head = ({path: OVERLOADS[path].format(visibility, value, last)} for last in (caller, ""))
+    assert any(each.startswith("gating") for each in found(base, head)) == is_dead
