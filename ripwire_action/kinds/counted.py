@@ -32,6 +32,7 @@ class Blame:
     # The line to comment on comes first.
     costs: Sequence[Cost]
     layout: int = 0
+    data: int = 0
 
 
 @record
@@ -123,7 +124,9 @@ def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
     remarks += [f"Other edits took off {saved}."] if saved > 0 else []
     remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
     causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
-    return replace(measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout)
+    return replace(
+        measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout, data=blame.data
+    )
 
 
 def _is_member(symbol: Symbol) -> bool:

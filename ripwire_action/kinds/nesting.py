@@ -38,11 +38,17 @@ def _is_guard(level: Cost, lines: Lines) -> bool:
     return level.why.startswith("if") and bool(re.search(r"(^|[\s{])(continue|break)\W*$", last))
 
 
+def _is_only_a_choice(measure: Measure) -> bool:
+    return [cause.why for cause in measure.causes] == [f"conditional expression, level {measure.now}"]
+
+
 def _judge(measure: Measure, bar: int) -> Grade:
     if measure.origin == "new-symbol":
         return Grade(False, "the function is new")
     if [cause.why for cause in measure.causes] == [_GUARD]:
         return Grade(False, "the added level is only an early `continue` or `break`")
+    if _is_only_a_choice(measure):
+        return Grade(False, "the added level is only a conditional expression")
     if measure.was <= bar:
         return Grade(True, f"it crossed the bar of {bar}")
     return Grade(True, f"it was over the bar of {bar} and went deeper")

@@ -1,6 +1,7 @@
-"""A function's lines of code. It cannot tell a long table of data from long logic."""
+"""A function's lines of code. It cannot tell a table that is built by calls from long logic."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from ripwire_action.kinds.counted import Blame, Counted, Growth
@@ -8,6 +9,7 @@ from ripwire_action.kinds.kind import Grade, Kind
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
 from ripwire_action.symbols.alignment import Lines, origins
+from ripwire_action.symbols.verbosity import DATA_LINE
 
 NEW_FUNCTION = 240
 
@@ -22,7 +24,11 @@ def _blame(growth: Growth) -> Blame:
         Cost(_first_worded(run, after), len(run), "lines from here" if run[1:] else "line")
         for run in sorted(runs, key=lambda run: -len(run))
     ]
-    return Blame(costs, layout=len(old) - len(set(old.values())))
+    had, has = (
+        {cost.line for cost in side if cost.why == DATA_LINE} for side in (growth.before, growth.after)
+    )
+    data = min(len(has.difference(old)), max(len(has) - len(had), 0))
+    return Blame(costs, layout=len(old) - len(set(old.values())), data=data)
 
 
 def _first_worded(run: Sequence[int], lines: Lines) -> int:
@@ -31,6 +37,13 @@ def _first_worded(run: Sequence[int], lines: Lines) -> int:
 
 
 def _judge(measure: Measure, bar: int) -> Grade:
+    grade = _judge_lines(measure, bar)
+    if grade.gates and not _judge_lines(replace(measure, now=measure.now - measure.data), bar).gates:
+        return Grade(False, f"{measure.data} of the added lines are only data")
+    return grade
+
+
+def _judge_lines(measure: Measure, bar: int) -> Grade:
     if measure.origin == "new-symbol":
         gates = measure.now >= NEW_FUNCTION
         return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {NEW_FUNCTION} lines")
@@ -46,7 +59,7 @@ KIND = Kind(
     name=_COUNTED.name,
     means="The function's lines of code, without blank lines, comments and docstrings.",
     fix="Move a step that can be named into a function of its own.",
-    blind_spots="A line of data counts as much as a line of logic, and classes and files are not measured.",
+    blind_spots="A table that is built by calls counts as logic, and classes and files are not measured.",
     bar=60,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,

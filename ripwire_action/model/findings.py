@@ -46,6 +46,8 @@ class Measure:
     detail: str = ""
     # The part of `now` that is only old code wrapped onto more lines.
     layout: int = 0
+    # The part of the growth that is lines of data, such as the entries of a table.
+    data: int = 0
     # The same kind's measures of the functions nested in this one, which count in it too.
     inner: tuple["Measure", ...] = ()
 

@@ -1,6 +1,6 @@
 """Finds the new functions whose code was taken out of an existing one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ripwire_action.model.symbols import Pair, Symbol
@@ -15,11 +15,19 @@ _INHERITED = 0.6
 def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> dict[Symbol, Pair]:
     """For each such function, the pair that it was taken from."""
     new = [pair.head for pair in pairs if pair.head and not pair.base]
-    donors = {pair.base: pair for pair in pairs if pair.base and _lost_lines(pair.base, pair.head)}
+    inside = _new_inside(new, pairs)
+    donors = {
+        pair.base: pair
+        for pair in pairs
+        if pair.base and (inside[pair.head] or _lost_lines(pair.base, pair.head))
+    }
     if not new or not donors:
         return {}
     had = {symbol: _runs(base, symbol) for symbol in donors}
-    lost = {symbol: had[symbol] - _runs(head, pair.head) for symbol, pair in donors.items()}
+    # Code that went into a nested function has left its owner, as when a callback is given a name.
+    lost = {
+        symbol: had[symbol] - _runs(head, pair.head, inside[pair.head]) for symbol, pair in donors.items()
+    }
     index = Index(lost)
     found = {}
     for symbol in new:
@@ -33,9 +41,21 @@ def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> d
     return found
 
 
+def _new_inside(new: Sequence[Symbol], pairs: Sequence[Pair]) -> dict[Symbol | None, list[Symbol]]:
+    """The new functions that are nested in each existing one."""
+    by_owner = defaultdict(list)
+    for symbol in new:
+        for depth in range(1, len(symbol.owners) + 1):
+            by_owner[symbol.path, *symbol.owners[:depth]].append(symbol)
+    inside: dict[Symbol | None, list[Symbol]] = defaultdict(list)
+    for owner in (pair.head for pair in pairs if pair.base and pair.head):
+        inside[owner] = by_owner[owner.path, *owner.owners, owner.name]
+    return inside
+
+
 def _lost_lines(before: Symbol, after: Symbol | None) -> bool:
     return after is None or bool(Counter(before.source.split(b"\n")) - Counter(after.source.split(b"\n")))
 
 
-def _runs(codebase: Codebase, symbol: Symbol | None) -> Runs:
-    return runs_of(codebase.file_of(symbol).body_tokens(symbol) if symbol else ())
+def _runs(codebase: Codebase, symbol: Symbol | None, besides: Sequence[Symbol] = ()) -> Runs:
+    return runs_of(codebase.file_of(symbol).body_tokens(symbol, besides) if symbol else ())

@@ -1,5 +1,8 @@
 """Everything that is measured of one function."""
 
+from functools import cache
+
+from ripwire_action.languages.language import Language
 from ripwire_action.languages.nodes import COMMENTS
 from ripwire_action.model.symbols import Cost, Count, Metrics
 from ripwire_action.symbols import complexity, verbosity
@@ -10,10 +13,15 @@ from ripwire_action.symbols.tokens import is_docstring
 from ripwire_action.symbols.walker import Function, landmarks
 
 
+@cache
+def _kinds(language: Language) -> set[str]:
+    counted = {*complexity.kinds(language), *verbosity.kinds(language)}
+    return {*counted, *language.handlers, *COMMENTS, "expression_statement"}
+
+
 def measure(function: Function, *, is_method: bool) -> Metrics:
     language, definition = function.language, function.definition
-    kinds = {*complexity.kinds(language), *language.handlers, *COMMENTS, "expression_statement"}
-    marks, nested = landmarks(function, kinds)
+    marks, nested = landmarks(function, _kinds(language))
     not_code = [
         mark.node
         for mark in marks
@@ -33,7 +41,7 @@ def measure(function: Function, *, is_method: bool) -> Metrics:
         complexity=branching,
         nesting=nesting,
         params=Count(len(parameters), ripwire_count(definition.span), costs),
-        verbosity=verbosity.count(function, not_code),
+        verbosity=verbosity.count(function, not_code, marks, nested),
         parameters=parameters,
         masks=tuple(masks(function, marks)),
         placeholders=placeholders(function, marks, nested, is_method),

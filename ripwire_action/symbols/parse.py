@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import starmap, zip_longest
 from operator import attrgetter, ne
@@ -97,10 +97,10 @@ class SourceFile:
         stop = bisect_left(self.symbols, symbol.end_line, key=attrgetter("line"))
         return {self.node(each): each.source for each in self.symbols[start:stop] if each.form == "function"}
 
-    def body_tokens(self, symbol: Symbol) -> Sequence[bytes]:
-        """A string is one token. Comments and docstrings are none."""
+    def body_tokens(self, symbol: Symbol, whole: Iterable[Symbol] = ()) -> Sequence[bytes]:
+        """A string is one token, and so is each of `whole`. Comments and docstrings are none."""
         body = self.body(symbol)
-        return tokens.raw(self.language, self.data, body) if body else ()
+        return tokens.raw(self.language, self.data, body, set(map(self.node, whole))) if body else ()
 
     def enclosing(self, line: int) -> Symbol | None:
         """The innermost function that holds the line, else the innermost type."""

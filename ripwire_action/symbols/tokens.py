@@ -38,8 +38,8 @@ def is_docstring(node: Node) -> bool:
     return node.type == "expression_statement" and node.child_count == 1 and node.children[0].type == "string"
 
 
-def raw(language: Language, data: bytes, root: Node) -> list[bytes]:
-    return [token for token, _, _ in _tokens(language, data, root, (), canonical=False) if token.strip()]
+def raw(language: Language, data: bytes, root: Node, whole: Collection[Node] = ()) -> list[bytes]:
+    return [token for token, _, _ in _tokens(language, data, root, whole, canonical=False) if token.strip()]
 
 
 def shape(

@@ -172,3 +172,66 @@ def test_an_early_exit_from_a_loop_is_no_nesting_to_gate(repo, added, state):
         return {"a.js": "function f(n) {\n" + "for (n of n) {\n" * 4 + f"g(n)\n{inner}\n" + "}\n" * 5}
 
     assert [each.state for each in found(repo, loops(""), loops(added), "nesting")] == [state]
+
+
+@pytest.mark.parametrize(("added", "state"), [("g(n ? 1 : 2)", "advisory"), ("if (n) g(1)", "gating")])
+def test_a_conditional_expression_is_no_nesting_to_gate(repo, added, state):
+    def loops(inner):
+        return {"a.js": "function f(n) {\n" + "for (n of n) {\n" * 4 + f"g(n)\n{inner}\n" + "}\n" * 5}
+
+    assert [each.state for each in found(repo, loops(""), loops(added), "nesting")] == [state]
+
+
+# A function around a table, one entry of the table, and a statement.
+TABLES = {
+    "a.py": ("def f():\n    t = [\n%s    ]\n%s    return t\n", "        Row(%d),\n", "    g(%d)\n"),
+    "b.py": ("def f():\n    t = '''\n%s    '''\n%s    return t\n", "    Row %d\n", "    g(%d)\n"),
+    "a.ts": ("function f() {\nconst t = {\n%s}\n%s}\n", "row%d: 1,\n", "g(%d)\n"),
+    "a.go": ("package a\nfunc f() {\nt := []Row{\n%s}\n%s}\n", "{n: %d},\n", "g(%d)\n"),
+    "a.rs": ("fn f() {\nlet t = vec![\n%s];\n%s}\n", "Row { n: %d },\n", "g(%d);\n"),
+    "A.java": ("class A { void f() {\nint[] t = {\n%s};\n%s} }\n", "%d,\n", "g(%d);\n"),
+    "a.c": ("void f(void) {\nint t[] = {\n%s};\n%s}\n", "%d,\n", "g(%d);\n"),
+    "A.cs": ("class A { void F() {\nvar t = new[] {\n%s};\n%s} }\n", "%d,\n", "G(%d);\n"),
+    "a.rb": ("def f\nt = {\n%s}\n%send\n", "row%d: 1,\n", "g(%d)\n"),
+    "a.php": ("<?php\nfunction f() {\n$t = [\n%s];\n%s}\n", "%d,\n", "g(%d);\n"),
+    "a.swift": ("func f() {\nlet t = [\n%s]\n%s}\n", "%d,\n", "g(%d)\n"),
+}
+
+
+def tabled(path, entries, statements, entry=None):
+    frame, usual, statement = TABLES[path]
+    parts = ((entry or usual, entries), (statement, statements))
+    return {path: frame % tuple("".join(line % n for n in range(count)) for line, count in parts)}
+
+
+@pytest.mark.parametrize("path", TABLES)
+@pytest.mark.parametrize(("entries", "statements", "state"), [(80, 5, "advisory"), (50, 35, "gating")])
+def test_a_longer_table_does_not_gate_and_longer_logic_does(repo, path, entries, statements, state):
+    findings = found(repo, tabled(path, 50, 5), tabled(path, entries, statements), "verbosity")
+    assert [each.state for each in findings] == [state]
+
+
+@pytest.mark.parametrize(
+    ("entry", "state"),
+    [("row%d: 1,\n", "advisory"), ("row%d: g(() => 1),\n", "gating"), ("row%d() {},\n", "gating")],
+)
+def test_a_table_of_functions_is_no_data(repo, entry, state):
+    findings = found(repo, {"a.ts": ""}, tabled("a.ts", 240, 0, entry), "verbosity")
+    assert [each.state for each in findings] == [state]
+
+
+def test_a_rewritten_table_hides_no_added_logic(repo):
+    head = tabled("a.py", 50, 30, "        {'other': 'entry', 'of': -%d},\n")
+    assert [each.state for each in found(repo, tabled("a.py", 50, 5), head, "verbosity")] == ["gating"]
+
+
+@pytest.mark.parametrize(("branches", "gating"), [(32, []), (45, ["load.each"])])
+def test_a_callback_that_is_given_a_name_is_not_new(repo, branches, gating):
+    def body(count):
+        return "".join(f"if (row.is{n}) use{n}(row)\n" for n in range(count))
+
+    base = f"export function load(rows) {{\nreturn rows.map((row) => {{\n{body(32)}}})\n}}\n"
+    each = f"const each = (row) => {{\n{body(branches)}}}\n"
+    head = f"export function load(rows) {{\n{each}return rows.map(each)\n}}\n"
+    findings = found(repo, {"a.js": base}, {"a.js": head}, "complexity")
+    assert [each.symbol.full_name for each in findings if each.state == "gating"] == gating
