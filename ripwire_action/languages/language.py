@@ -106,6 +106,8 @@ class Language:
     branches: Mapping[str, str] = field(default_factory=dict)
     missed_branches: Mapping[str, str] = field(default_factory=dict)
     missed_clauses: Mapping[str, str] = field(default_factory=dict)
+    # Node types that ripwire takes for branches, as they are in other languages.
+    false_branches: Collection[str] = ()
     handlers: Mapping[str, Handler] = field(default_factory=dict)
     # A statement that logs and loses the error. A broad handler made of these swallows it.
     bare_log: bytes = b""

@@ -86,6 +86,7 @@ SWIFT = Language(
     is_test=annotated(r"@(Test|Suite)\b"),
     body=_body,
     parameters=_parameters,
-    missed_branches={"guard_statement": "guard"},
+    missed_branches={"guard_statement": "guard", "catch_block": "catch", "repeat_while_statement": "repeat"},
+    false_branches=("do_statement",),
     handlers={"catch_block": Handler("catch", "statements", rb"^catch\s*(let \w+\s*)?\{")},
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages.language import Language
@@ -48,10 +49,7 @@ def kinds(language: Language) -> set[str]:
 
 def count(language: Language, marks: Sequence[Landmark]) -> tuple[Count, Count]:
     """Complexity, and nesting. The costs of nesting are the levels of the first deepest place."""
-    seen = {**_BRANCHES, **language.branches}
-    all_branches = {**seen, **language.missed_branches}
-    ours = _Score(_Rules(all_branches, {**_CLAUSES, **language.missed_clauses}, ("operator", "op")), marks)
-    theirs = _Score(_Rules(seen, _CLAUSES, ("operator",)), marks)
+    ours, theirs = (_Score(rules, marks) for rules in _rules(language))
     their_depth = min(max(len(theirs.deepest), theirs.keyword_depth), _RIPWIRE_MAX_NESTING)
     return (
         Count(ours.total, theirs.total, tuple(ours.costs)),
@@ -64,6 +62,17 @@ class _Rules(NamedTuple):
     clauses: Mapping[str, str]
     # Swift's grammar alone says "op".
     operator_fields: tuple[str, ...]
+
+
+@cache
+def _rules(language: Language) -> tuple[_Rules, _Rules]:
+    """Ours, and ripwire's."""
+    seen = {**_BRANCHES, **language.branches}
+    real = {kind: name for kind, name in seen.items() if kind not in language.false_branches}
+    ours = _Rules(
+        {**real, **language.missed_branches}, {**_CLAUSES, **language.missed_clauses}, ("operator", "op")
+    )
+    return ours, _Rules(seen, _CLAUSES, ("operator",))
 
 
 class _Score:
