@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ripwire_action.languages.language import Handler
@@ -22,6 +23,9 @@ _NO_REASON = (
     r"(?i)noqa(:\s*\w+(,\s*\w+)*)?|nosec( B\d+)?|nolint\S*|pragma:? no ?cover|(type|pylint|pyright):\s*\S+"
     r"|eslint-\S+( [\w@/-]+)?|\b(todo|fixme)\b"
 )
+# Further from the handler, a comment explains it only if it speaks of failure.
+_OF_FAILURE = r"(?i)\b(ignor|error|fail|throw|rais|exception|best.effort|swallow|suppress|harmless)"
+_TRIES = ("try_statement", "try_expression", "try_with_resources_statement", "begin", "do_statement")
 # By convention these names for the error stand for a comment.
 _KNOWING_NAME = rb"\b(ignored?|expected|unused)\b"
 
@@ -33,7 +37,23 @@ def masks(function: Function, marks: Sequence[Landmark]) -> Iterator[Mask]:
     for mark in own:
         mask = _mask(function, mark.node, handlers[mark.kind], reasons)
         if mask and handlers[mark.kind].applies(mark.node):
-            yield mask
+            yield replace(mask, explained=mask.explained or _is_announced(mark, marks))
+
+
+def _is_announced(handler: Landmark, marks: Sequence[Landmark]) -> bool:
+    """By a comment that opens its `try`, or stands above it. One line, such as a default, may part them."""
+    if handler.parent.type not in _TRIES:
+        return False
+    start = first_line(handler.parent)
+    comments = [mark.node for mark in marks if mark.kind in COMMENTS]
+    near = range(start - 2, start + 2)
+    for comment in reversed(comments):
+        if last_line(comment) in near or first_line(comment) in near:
+            if re.search(_OF_FAILURE, re.sub(_NO_REASON, "", text(comment))):
+                return True
+            # A comment of several lines is as many nodes.
+            near = range(min(near.start, first_line(comment) - 1), near.stop)
+    return False
 
 
 def _mask(function: Function, node: Node, handler: Handler, reasons: set[int]) -> Mask | None:

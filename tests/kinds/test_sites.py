@@ -41,6 +41,26 @@ def test_only_an_added_broad_handler_with_no_reason_gates(repo, before, after, e
     assert masking(repo, START + before, START + after) == ([("total", *expected)] if expected else [])
 
 
+@pytest.mark.parametrize(
+    ("above", "inside", "state"),
+    [
+        ("# Errors are harmless here.", "", "advisory"),
+        (
+            "# If it throws, it is taken\n    # for closed,\n    # as before.\n    closed = True",
+            "",
+            "advisory",
+        ),
+        ("", "# Best effort.", "advisory"),
+        ("# Close the cart.", "", "gating"),
+        ("", "# Close the cart.", "gating"),
+        ("# This can fail.\n    pay()\n    ship()", "", "gating"),
+    ],
+)
+def test_a_comment_at_the_try_explains_if_it_speaks_of_failure(repo, above, inside, state):
+    added = f"    {above}\n" + handler("close").replace("try:", f"try:\n        {inside}")
+    assert masking(repo, START, START + added) == [("total", 0, 1, state)]
+
+
 def test_a_broad_handler_in_a_new_function_gates(repo):
     assert masking(repo, "x = 1\n", START + handler("close")) == [("total", 0, 1, "gating")]
 
