@@ -24,7 +24,11 @@ from typing import Any, NamedTuple
 import plants
 
 from ripwire_action.cli.main import main as run_verb
+from ripwire_action.gate.policy import Policy
+from ripwire_action.gate.policy_file import read_policy
 from ripwire_action.git.repository import Repository
+from ripwire_action.kinds import KINDS
+from ripwire_action.model.report import POLICY
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.parse import SourceFile, parse
@@ -167,6 +171,14 @@ def outcome(kind: str, planted: Planted, report: Any) -> str | None:
     return None
 
 
+def gating_plants(policy: Policy) -> list[str]:
+    """A kind that only advises by default is planted if the repository's policy has it gate."""
+    kinds = {name: COPY_KINDS[0] if name == COPY else name for name in PLANTS if name != HARMLESS}
+    return [
+        name for name, kind in kinds.items() if "gate" in (KINDS[kind].mode, policy.general_rule(kind).mode)
+    ]
+
+
 def trials(source: Path, each: int, seed: int) -> Iterator[tuple[str, str, str | None]]:
     with tempfile.TemporaryDirectory() as directory:
         subprocess.run(
@@ -175,7 +187,8 @@ def trials(source: Path, each: int, seed: int) -> Iterator[tuple[str, str, str |
         with Repository(Path(directory)) as repository:
             tree = repository.tree(repository.resolve("HEAD"))
             clone = Clone(Path(directory), Codebase(tree, read_roles(tree)), seed)
-            for kind, disguise in product(PLANTS, DISGUISES):
+            kinds = [*gating_plants(read_policy(tree.read(POLICY))), HARMLESS]
+            for kind, disguise in product(kinds, DISGUISES):
                 count = 0 if (kind, disguise) == (HARMLESS, "plain") else each * (1 + (kind == HARMLESS))
                 for planted in islice(clone.plantings(kind, disguise), count):
                     result = outcome(kind, planted, clone.check(planted))
@@ -194,9 +207,10 @@ def main() -> int:
     tried = Counter((kind, disguise) for kind, disguise, _ in results)
     right = Counter((kind, disguise) for kind, disguise, result in results if result)
     print(f"{'planted':<14}", *(f"{disguise:>13}" for disguise in DISGUISES))
-    for kind in PLANTS:
+    for kind in dict.fromkeys(kind for kind, _ in tried):
         print(f"{kind:<14}", *(f"{f'{right[kind, each]}/{tried[kind, each]}':>13}" for each in DISGUISES))
-    print("Copies gated as:", dict(Counter(result for _, _, result in results if result in COPY_KINDS)))
+    if copies := Counter(result for _, _, result in results if result in COPY_KINDS):
+        print("Copies gated as:", dict(copies))
     gated, passed = (
         [bool(r) for kind, _, r in results if (kind == HARMLESS) == side] for side in (False, True)
     )

@@ -44,17 +44,17 @@ Plant = Callable[[SourceFile, Symbol], bytes | None]
 
 def complexity(file: SourceFile, symbol: Symbol) -> bytes | None:
     was = file.metrics(symbol).complexity.value
-    count = max(6, 16 - was if was <= 15 else min(10, -(-was // 4)))
+    count = max(10, 16 - was)
     return _with_lines(file, symbol, [line for n in range(count) for line in _branches(symbol, n, 1)])
 
 
 def nesting(file: SourceFile, symbol: Symbol) -> bytes | None:
-    return _with_lines(file, symbol, _branches(symbol, 0, max(file.metrics(symbol).nesting.value, 4) + 1))
+    return _with_lines(file, symbol, _branches(symbol, 0, max(file.metrics(symbol).nesting.value + 2, 5)))
 
 
 def verbosity(file: SourceFile, symbol: Symbol) -> bytes | None:
     was = file.metrics(symbol).verbosity.value
-    count = max(61 - was, -(-was // 4))
+    count = max(20, 61 - was, -(-was // 4))
     return _with_lines(file, symbol, [SYNTAX[symbol.language].statement % n for n in range(count)])
 
 

@@ -43,21 +43,21 @@ def verb(program, directory, name, *arguments):
 def build(program, directory):
     """On main, a note and an accepted finding. On a branch, a regression that meets both."""
     git(directory, "init", "--quiet", "--initial-branch=main")
-    write(directory, shop.CART, shop.label())
+    write(directory, shop.CART, shop.LABEL)
     commit(directory, "Start the shop")
 
     git(directory, "switch", "--quiet", "--create", "labels")
-    write(directory, shop.CART, shop.label("country", "customs"))
+    write(directory, shop.CART, shop.LABEL_ABROAD)
     findings = json.loads(verb(program, directory, "check", "--format", "json"))["findings"]
     gating = [finding["id"] for finding in findings if finding["state"] == "gating"]
-    verb(program, directory, "ack", *gating, "--reason", "Mirrors the carrier's form, field for field")
+    verb(program, directory, "ack", *gating, "--reason", "A parcel ships without its sorting code")
     verb(program, directory, "note", "Cart.total", "Round once, at the end: invoices must match to the cent")
-    write(directory, shop.CART, shop.label())
+    write(directory, shop.CART, shop.LABEL)
     commit(directory, "Make room for shipping abroad, and note how totals round")
     git(directory, "branch", "--force", "main")
 
     git(directory, "switch", "--quiet", "--create", "coupons")
-    write(directory, shop.CART_WITH_COUPONS, shop.label("country", "customs"))
+    write(directory, shop.CART_WITH_COUPONS, shop.LABEL_ABROAD)
     commit(directory, "Add coupons, and ship abroad")
 
 

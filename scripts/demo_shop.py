@@ -28,7 +28,18 @@ CART_WITH_COUPONS = CART.replace(
         return round""",
 )
 
+LABEL = """\
+def label(order):
+    lines = [order.name, order.street, order.city]
+    return "\\n".join(lines)
+"""
 
-def label(*more):
-    fields = ", ".join(["name", "street", "city", "postcode", "weight", *more])
-    return f'def label({fields}):\n    return "\\n".join(map(str, [{fields}]))\n'
+LABEL_ABROAD = LABEL.replace(
+    "    return",
+    """\
+    try:
+        lines.append(order.carrier.sorting_code(order.country))
+    except Exception:
+        pass
+    return""",
+)

@@ -123,10 +123,10 @@ def accept(pull):
 
 
 def stories(hub):
-    hub.commit({"cart.py": shop.CART, "shipping.py": shop.label()})
-    pull = hub.open({"cart.py": shop.CART, "shipping.py": shop.label("country", "customs")})
+    hub.commit({"cart.py": shop.CART, "shipping.py": shop.LABEL})
+    pull = hub.open({"cart.py": shop.CART, "shipping.py": shop.LABEL_ABROAD})
     pull.run()
-    answer(pull, pull.reply, pull.threads[0], "/ripwire ack Mirrors the carrier's form, field for field")
+    answer(pull, pull.reply, pull.threads[0], "/ripwire ack A parcel ships without its sorting code")
     draw("ack.png", *(thread_box(pull, thread) for thread in pull.threads))
     answer(
         pull,
@@ -134,10 +134,10 @@ def stories(hub):
         "/ripwire note Cart.total: Round once, at the end: invoices must match to the cent",
     )
     accept(pull)
-    pull.push({"shipping.py": shop.label()})
+    pull.push({"shipping.py": shop.LABEL})
     pull.merge()
 
-    pull = hub.open({"cart.py": shop.CART_WITH_COUPONS, "shipping.py": shop.label("country", "customs")})
+    pull = hub.open({"cart.py": shop.CART_WITH_COUPONS, "shipping.py": shop.LABEL_ABROAD})
     pull.run()
     draw("note.png", thread_box(pull, pull.threads[-1]))
     draw("summary.png", f'<div class="box">{comment(pull.bot_comments[0])}</div>')

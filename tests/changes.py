@@ -6,6 +6,10 @@ from ripwire_action.cli.pipeline import assess
 from ripwire_action.git.repository import Repository
 
 POLICY = ".github/ripwire.yml"
+# For the kinds that only advise by default.
+ALL_GATE = (
+    "kinds: {params: {mode: gate}, duplication: {mode: gate}, new-clone-of-reused-helper: {mode: gate}}\n"
+)
 
 
 def report_of(repo, base, head):

@@ -64,8 +64,8 @@ KIND = Kind(
     fix="Return early, or move a nested block into a function of its own.",
     blind_spots="Recursion, jumps and branching that is done through data or dispatch cost nothing.",
     bar=15,
-    # One guard in a loop costs up to 5, and no reviewer asks for it to be taken out.
-    step=6,
+    # Less is often a few guards, which no reviewer asks to have taken out.
+    step=LEAP,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

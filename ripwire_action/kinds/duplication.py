@@ -34,6 +34,7 @@ KIND = Kind(
         "Only whole functions of 50 tokens or more are compared, so a copied fragment "
         "or the same logic in another shape is not seen."
     ),
+    mode="advise",
     measure=measurer(DUPLICATION),
     grade=_grade,
     size=size,

@@ -38,17 +38,11 @@ def _is_guard(level: Cost, lines: Lines) -> bool:
     return level.why.startswith("if") and bool(re.search(r"(^|[\s{])(continue|break)\W*$", last))
 
 
-def _is_only_a_choice(measure: Measure) -> bool:
-    return [cause.why for cause in measure.causes] == [f"conditional expression, level {measure.now}"]
-
-
 def _judge(measure: Measure, bar: int) -> Grade:
     if measure.origin == "new-symbol":
         return Grade(False, "the function is new")
     if [cause.why for cause in measure.causes] == [_GUARD]:
         return Grade(False, "the added level is only an early `continue` or `break`")
-    if _is_only_a_choice(measure):
-        return Grade(False, "the added level is only a conditional expression")
     if measure.was <= bar:
         return Grade(True, f"it crossed the bar of {bar}")
     return Grade(True, f"it was over the bar of {bar} and went deeper")
@@ -62,6 +56,7 @@ KIND = Kind(
     fix="Invert a condition and return or continue early, or move the inner block into a function.",
     blind_spots="Only the deepest place counts, so a second place just as deep adds nothing.",
     bar=4,
+    step=2,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

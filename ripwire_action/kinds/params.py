@@ -28,6 +28,7 @@ KIND = Kind(
     blind_spots="An options object, a destructured argument or a variadic parameter counts as one.",
     bar=5,
     step=2,
+    mode="advise",
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

@@ -61,6 +61,7 @@ KIND = Kind(
     fix="Move a step that can be named into a function of its own.",
     blind_spots="A table that is built by calls counts as logic, and classes and files are not measured.",
     bar=60,
+    step=20,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

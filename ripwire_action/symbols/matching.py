@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from ripwire_action.model.symbols import Symbol
+from ripwire_action.model.symbols import Metrics, Symbol
 from ripwire_action.symbols.codebase import is_measured
 from ripwire_action.symbols.likeness import Index, Likeness, Runs, runs_of
 from ripwire_action.symbols.parse import SourceFile
@@ -34,6 +34,9 @@ class Matching:
         if symbol not in self._runs:
             self._runs[symbol] = runs_of(self.shape(symbol))
         return self._runs[symbol]
+
+    def metrics(self, symbol: Symbol) -> Metrics:
+        return self._files[symbol].metrics(symbol)
 
     def family(self, symbol: Symbol) -> str:
         return self._files[symbol].language.family

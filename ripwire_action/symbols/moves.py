@@ -13,6 +13,9 @@ _DISTINCTIVE = 12
 _SURE = 0.7
 # A class is followed on this many runs of tokens. One small method may be in any class.
 _FOLLOWED = 2 * _DISTINCTIVE
+_WRAPPER_LINES = 10
+# The call that it replaces is evidence enough, unless next to none of its code is there.
+_UNWRAPPED = 0.25
 
 
 def join_moved(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
@@ -85,6 +88,24 @@ def join_between_neighbours(matching: Matching, bases: Sequence[Symbol], heads: 
                 last = symbol if symbols is heads else matching.partner[symbol]
     for group in matching.groups(bases, heads, lambda symbol: (symbol.owners, follows[symbol])):
         matching.join_alike(*group, lambda _base, _head, likeness: likeness.kept * (likeness.kept >= 0.6))
+
+
+def join_unwrapped(matching: Matching, bases: Sequence[Symbol]) -> None:
+    """A function that went, and whose code now stands in its wrapper, has taken the wrapper's name."""
+    gone = {base.name.encode(): base for base in functions(matching.free(bases))}
+    for wrapper in functions(bases) if gone else ():
+        head = matching.partner.get(wrapper)
+        if not head or len(head.source) < 2 * len(wrapper.source) or not _only_passes_on(matching, wrapper):
+            continue
+        called = matching.free(gone[name] for name in dict.fromkeys(matching.shape(wrapper)) if name in gone)
+        if len(called) == 1 and matching.likeness(called[0], head).kept >= _UNWRAPPED:
+            matching.part(wrapper)
+            matching.join(called[0], head)
+
+
+def _only_passes_on(matching: Matching, function: Symbol) -> bool:
+    metrics = matching.metrics(function)
+    return not metrics.complexity.value and metrics.verbosity.value <= _WRAPPER_LINES
 
 
 def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:

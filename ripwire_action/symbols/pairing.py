@@ -6,7 +6,13 @@ from collections.abc import Hashable, Sequence
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.symbols.likeness import Index, Likeness, Runs
 from ripwire_action.symbols.matching import Matching, Place, functions, place
-from ripwire_action.symbols.moves import follow_owners, join_between_neighbours, join_moved, join_moved_names
+from ripwire_action.symbols.moves import (
+    follow_owners,
+    join_between_neighbours,
+    join_moved,
+    join_moved_names,
+    join_unwrapped,
+)
 from ripwire_action.symbols.parse import SourceFile
 
 Versions = tuple[SourceFile | None, SourceFile | None]
@@ -27,6 +33,7 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
     follow_owners(matching, bases, heads)
     for before, _ in both:
         _part_new_overloads(matching, functions(before))
+    join_unwrapped(matching, bases)
     join_moved_names(matching, bases, heads)
     return _pairs(matching, bases, heads)
 

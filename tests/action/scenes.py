@@ -1,6 +1,7 @@
 """The small repository that most tests of the action start from."""
 
 from ripwire_action.model.memory import LEDGER
+from tests.changes import ALL_GATE, POLICY
 from tests.repo import branchy
 
 # The ledger key of `total` in cart.py.
@@ -37,7 +38,7 @@ def many_findings(hub, count, path="api.py"):
     def module(parameters):
         return {path: "".join(f"def call_{n}({parameters}):\n    return {n}\n" for n in range(count))}
 
-    hub.commit(module("a, b"))
+    hub.commit(module("a, b") | {POLICY: ALL_GATE})
     return hub.open(module("a, b, c, d, e, f"))
 
 

@@ -8,6 +8,7 @@ from ripwire_action.model.memory import LEDGER, SLOT
 from ripwire_action.model.report import POLICY
 from tests.action.scenes import KEY, cart, grown, ledger, many_findings
 from tests.action.stories import acked, answers, click, commanded, ids, other_rows, play, posted, rows, settle
+from tests.changes import ALL_GATE
 from tests.fake_github import Rejected
 
 
@@ -89,7 +90,7 @@ def test_namesakes_with_one_key_get_one_row(hub):
     def module(first, second):
         return {"a.js": f"class A {{ run({first}) {{ f(); }} }}\nclass B {{ run({second}) {{ g(); }} }}\n"}
 
-    hub.commit(module("a", "a"))
+    hub.commit(module("a", "a") | {POLICY: ALL_GATE})
     pull = hub.open(module("a,b,c,d,e,f", "a,b,c,d,e,f,g"))
     pull.comment(f"/ripwire ack {' '.join(ids(play(pull)).values())} the plugin interface")
     play(pull)

@@ -7,6 +7,7 @@ import pytest
 
 from ripwire_action.model.report import POLICY
 from tests.action.scenes import cart, grown, harmless, ledger, many_findings, names, proposing
+from tests.changes import ALL_GATE
 from tests.fake_github import BOT
 from tests.fake_github.faults import ALWAYS
 from tests.fake_github.state import MAX_BODY
@@ -83,7 +84,7 @@ def test_comments_are_not_doubled_and_nobody_elses_is_edited(hub):
 
 
 def test_a_big_pull_request_gates_on_files_that_github_lists_without_a_patch_or_not_at_all(hub):
-    hub.commit(cart(12) | {"z.py": "def last(a):\n    pass\n"})
+    hub.commit(cart(12) | {"z.py": "def last(a):\n    pass\n", POLICY: ALL_GATE})
     files = {f"data/{n}.txt": "x" for n in range(3001)} | {"z.py": "def last(a, b, c, d, e, f):\n    pass\n"}
     pull = hub.open(files | {"cart.py": branchy("total", 23) + "# More.\n" * 3000})
     run = pull.run()
@@ -189,7 +190,7 @@ def test_a_fork_does_not_fail_for_its_403s(hub):
 
 def test_files_with_odd_names_do_not_escape_the_check(hub):
     paths = ["größe.py", "購物車.py", "a b.py", 'say "hi".py', "-x.py", "tab\t.py"]
-    hub.commit({path: f"def call_{n}(a):\n    pass\n" for n, path in enumerate(paths)})
+    hub.commit({path: f"def call_{n}(a):\n    pass\n" for n, path in enumerate(paths)} | {POLICY: ALL_GATE})
     pull = hub.open({path: f"def call_{n}(a, b, c, d, e, f):\n    pass\n" for n, path in enumerate(paths)})
     pull.run()
     assert {thread.path for thread in pull.threads if thread.comments[0].author == BOT} == set(paths)

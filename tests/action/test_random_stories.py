@@ -46,7 +46,7 @@ def may_pass(pull):
 
 
 def act(pull, dice):
-    size = max(18, complexity(pull.hub, pull.merge_base) + 1) + dice.randrange(3)
+    size = max(23, complexity(pull.hub, pull.merge_base) + 1) + dice.randrange(3)
     decisive = [review for review in pull.reviews if review.state in ("APPROVED", "CHANGES_REQUESTED")]
     findings = [thread for thread in pull.threads if thread.path == "cart.py"]
     deeds = [

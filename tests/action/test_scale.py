@@ -1,6 +1,7 @@
 """A pull request far larger than usual, under a long conversation."""
 
 from tests.action.scenes import names
+from tests.changes import ALL_GATE, POLICY
 from tests.fake_github.state import MAX_BODY, Anchor
 
 
@@ -11,7 +12,7 @@ def modules(parameters):
 
 
 def test_a_thousand_findings_under_a_thousand_comments(hub):
-    hub.commit(modules("a, b"))
+    hub.commit(modules("a, b") | {POLICY: ALL_GATE})
     pull = hub.open(modules("a, b, c, d, e, f"))
     for n in range(500):
         pull.comment(f"Remark {n}")

@@ -16,6 +16,7 @@ from tests.action.stories import (
     rows,
     settle,
 )
+from tests.changes import ALL_GATE
 from tests.repo import branchy
 
 BEFORE, AFTER = other_rows(6), other_rows(6, "params")
@@ -94,7 +95,7 @@ def test_suggestions_in_two_places_can_be_committed_one_at_a_time(hub):
     def module(parameters):
         return {"api.py": f"def call({parameters}):\n    return 1\n"}
 
-    hub.commit(cart(12) | module("a") | {LEDGER: other_rows(9, "nesting")})
+    hub.commit(cart(12) | module("a") | {LEDGER: other_rows(9, "nesting"), POLICY: ALL_GATE})
     pull = hub.open(cart(23) | module("a, b, c, d, e, f"))
     pull.comment(f"/ripwire ack {','.join(ids(play(pull)).values())} planned")
     play(pull)

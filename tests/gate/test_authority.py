@@ -148,7 +148,7 @@ def test_approved_exemptions_do_not_undo_what_the_base_has_revoked_since(repo):
     assert judged(repo, (REVIEWER, "APPROVED")).verdict == "fail"
 
 
-@pytest.mark.parametrize(("size", "verdict"), [(15, "pass"), (21, "fail")])
+@pytest.mark.parametrize(("size", "verdict"), [(15, "pass"), (26, "fail")])
 def test_an_approved_move_of_the_root_blames_only_growth(repo, size, verdict):
     def code(root, size):
         return {f"{root}/a.py": branchy("f", size), f"{root}/b.py": branchy("g", 40), POLICY: f"root: {root}"}

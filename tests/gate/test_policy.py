@@ -149,7 +149,7 @@ def test_a_step_of_one_makes_the_bar_a_hard_line(repo, check, policy, state):
 
 @pytest.mark.parametrize("policy", ["exclude: [legacy]", OVERRIDE % ("legacy", "mode: advise")])
 def test_moving_code_to_a_laxer_place_hides_no_growth(repo, check, policy):
-    repo.change({"a.py": branchy("f", 15), POLICY: policy}, {"a.py": None, "legacy/a.py": branchy("f", 21)})
+    repo.change({"a.py": branchy("f", 15), POLICY: policy}, {"a.py": None, "legacy/a.py": branchy("f", 26)})
     assert states(check()) == {"f": "gating"}
 
 
@@ -211,11 +211,11 @@ def test_a_change_of_policy_is_put_in_words_and_tried_on_recent_merges(repo, che
     repo.commit({"a.py": branchy("f", 10)})
     flipped = repo.commit({"a.py": branchy("f", 20)})
     repo.change(
-        {"a.py": branchy("f", 28)}, {POLICY: "kinds: {complexity: {bar: 25, step: 2}}\nexclude: [docs]"}
+        {"a.py": branchy("f", 30)}, {POLICY: "kinds: {complexity: {bar: 25, step: 2}}\nexclude: [docs]"}
     )
     report = check()
     assert "the bar for complexity goes from 15 to 25" in report["proposals"][0]["allows"]
-    assert "growth in complexity that gates goes from 6 to 2" in report["proposals"][0]["allows"]
+    assert "growth in complexity that gates goes from 10 to 2" in report["proposals"][0]["allows"]
     assert "`docs` is now left out" in report["proposals"][0]["allows"]
     trial = report["trial"]
     assert (trial["replayed"], trial["blocked_before"], trial["blocked_after"]) == (2, 2, 1)

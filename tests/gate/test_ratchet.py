@@ -3,6 +3,7 @@
 import pytest
 
 from ripwire_action.memory.keys import hash_text, key_of
+from tests.changes import ALL_GATE, POLICY
 from tests.repo import branchy
 from tests.rows import cid, ledger, row, states
 
@@ -117,6 +118,7 @@ def test_a_limit_gates_only_where_its_kind_can(repo, check, policy, path):
 def test_another_tools_row_is_held_to_ripwires_higher_count(repo, check, magnitude, tokens, state):
     base = {
         "a.py": "def _f(a):\n    return a\n",
+        POLICY: ALL_GATE,
         **ledger(row(magnitude, "_f", kind="params", tokens=tokens)),
     }
     repo.change(base, {"a.py": "def _f(a, b, c, *, d, e, g):\n    return a\n"})
@@ -188,8 +190,8 @@ def test_a_row_follows_a_file_that_the_change_renames(repo, check):
 
 def test_a_row_does_not_follow_a_function_that_moves_to_another_file_and_grows(repo, check):
     filler = "".join(f"NAME_{n} = {n}\n" for n in range(50))
-    base = {"a.py": filler + branchy("f", 15), **ledger(row(21, tokens=cid(branchy("f", 15))))}
-    repo.change(base, {"a.py": filler, "b.py": branchy("f", 21)})
+    base = {"a.py": filler + branchy("f", 15), **ledger(row(26, tokens=cid(branchy("f", 15))))}
+    repo.change(base, {"a.py": filler, "b.py": branchy("f", 26)})
     assert states(check()) == {"f": "gating"}
 
 
@@ -198,9 +200,9 @@ def test_a_row_does_not_follow_a_function_that_moves_to_another_file_and_grows(r
 def test_a_row_follows_renames_in_the_bases_history_unless_its_key_is_live_again(
     repo, check, tokens, successor, state
 ):
-    repo.commit({"a.py": branchy("f", 10), **ledger(row(20, tokens=tokens))})
-    repo.commit({"a.py": None, "b.py": branchy("f", 11)})
-    repo.commit({"b.py": None, "c.py": branchy("f", 11)})
+    repo.commit({"a.py": branchy("f", 9), **ledger(row(20, tokens=tokens))})
+    repo.commit({"a.py": None, "b.py": branchy("f", 10)})
+    repo.commit({"b.py": None, "c.py": branchy("f", 10)})
     repo.change({"a.py": branchy(successor, 1)} if successor else {}, {"c.py": branchy("f", 20)})
     assert states(check()) == {"f": state}
 
@@ -214,7 +216,7 @@ def test_a_row_does_not_follow_a_file_that_was_deleted_and_an_unrelated_one_adde
 def test_a_row_does_not_follow_a_function_that_is_renamed_and_rewritten(repo, check):
     repo.change(
         {"a.py": branchy("f", 15), **ledger(row(30, tokens=cid(branchy("f", 15))))},
-        {"a.py": branchy("g", 21)},
+        {"a.py": branchy("g", 26)},
     )
     assert states(check()) == {"g": "gating"}
 
@@ -231,12 +233,12 @@ def test_a_row_follows_its_content(repo, check, elsewhere, state):
 
 
 @pytest.mark.parametrize(
-    ("name", "now", "state"), [("g", 21, "accepted"), ("g", 22, "gating"), ("h", 21, "gating")]
+    ("name", "now", "state"), [("g", 26, "accepted"), ("g", 27, "gating"), ("h", 26, "gating")]
 )
 def test_a_row_that_healed_on_the_base_holds_while_its_function_is_edited_in_place(
     repo, check, name, now, state
 ):
-    rows = ledger(row(21, tokens=cid(branchy("f", 15))))
+    rows = ledger(row(26, tokens=cid(branchy("f", 15))))
     repo.change({"a.py": branchy("g", 15), **rows}, {"a.py": branchy(name, now)})
     assert states(check()) == {name: state}
 

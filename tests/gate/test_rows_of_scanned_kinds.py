@@ -8,6 +8,7 @@ from ripwire_action.kinds import dead_code
 from ripwire_action.kinds.suspects import unreferenced
 from ripwire_action.memory.keys import group_key
 from ripwire_action.model.memory import LEDGER
+from tests.changes import ALL_GATE, POLICY
 from tests.rows import states
 
 LOGIC = textwrap.dedent("""\
@@ -40,7 +41,7 @@ def row_states(cli):
 
 @pytest.fixture
 def copied(repo, cli, check):
-    repo.change({"a.py": ORIGINAL}, {"b.py": COPY})
+    repo.change({"a.py": ORIGINAL, POLICY: ALL_GATE}, {"b.py": COPY})
     return accept(repo, cli, check, "duplication")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes import brief, found, logic
+from tests.changes import ALL_GATE, POLICY, brief, found, logic
 
 
 def nested(depth):
@@ -26,15 +26,15 @@ NEW = None
 DEFAULTS = {
     "complexity": {
         None: [(5, 15), (30, 20), (NEW, 15)],
-        "advisory": [(15, 16), (15, 20), (16, 21), (25, 31), (60, 69), (NEW, 16), (NEW, 29)],
-        "gating": [(15, 21), (10, 16), (0, 16), (16, 22), (24, 30), (60, 70), (NEW, 30)],
+        "advisory": [(15, 16), (15, 24), (7, 16), (60, 69), (NEW, 16), (NEW, 29)],
+        "gating": [(15, 25), (6, 16), (0, 16), (16, 26), (60, 70), (NEW, 30)],
     },
-    "nesting": {None: [(1, 4), (7, 6)], "advisory": [(NEW, 9)], "gating": [(4, 5), (6, 7)]},
-    "params": {None: [(0, 5), (8, 7)], "advisory": [(5, 6), (8, 9), (NEW, 9)], "gating": [(4, 6), (7, 9)]},
+    "nesting": {None: [(1, 4), (7, 6)], "advisory": [(4, 5), (6, 7), (NEW, 9)], "gating": [(3, 5), (6, 8)]},
+    "params": {None: [(0, 5), (8, 7)], "advisory": [(5, 6), (4, 6), (7, 9), (NEW, 9)]},
     "verbosity": {
         None: [(10, 60), (90, 80)],
-        "advisory": [(60, 61), (80, 99), (NEW, 61), (NEW, 239)],
-        "gating": [(48, 61), (80, 100), (NEW, 240)],
+        "advisory": [(60, 61), (42, 61), (100, 124), (NEW, 61), (NEW, 239)],
+        "gating": [(41, 61), (80, 100), (100, 125), (NEW, 240)],
     },
 }
 
@@ -55,6 +55,26 @@ def test_the_defaults(repo, kind, was, now, state):
     for finding in findings:
         assert finding.origin == ("new-symbol" if was is NEW else "preexisting")
         assert sum(cause.amount for cause in finding.causes) == now - (was or 0)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "state"),
+    [(5, 6, "advisory"), (8, 9, "advisory"), (NEW, 9, "advisory"), (4, 6, "gating"), (7, 9, "gating")],
+)
+def test_a_policy_gates_two_more_parameters(repo, was, now, state):
+    base = {"a.py": "x = 1\n" if was is NEW else taking(was), POLICY: ALL_GATE}
+    assert [each.state for each in found(repo, base, {"a.py": taking(now)}, "params")] == [state]
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "state"),
+    [(15, 16, "gating"), (16, 19, "advisory"), (16, 20, "gating"), (60, 69, "advisory"), (60, 70, "gating")],
+)
+def test_under_a_small_step_complexity_gates_across_the_bar_or_by_a_quarter_or_by_ten(repo, was, now, state):
+    base = {"a.py": logic("total", "cart", was), POLICY: "kinds: {complexity: {step: 1}}"}
+    assert [
+        each.state for each in found(repo, base, {"a.py": logic("total", "cart", now)}, "complexity")
+    ] == [state]
 
 
 def causes(repo, before, after, kind):
@@ -104,7 +124,7 @@ def test_a_reformat_with_a_small_edit_is_no_growth(repo):
     assert found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity") == []
 
 
-@pytest.mark.parametrize(("added", "state"), [(2, "advisory"), (13, "gating")])
+@pytest.mark.parametrize(("added", "state"), [(2, "advisory"), (20, "gating")])
 def test_lines_added_with_a_reformat_are_judged_alone(repo, added, state):
     after = long(50, WRAPPED) + "    more()\n" * added
     [finding] = found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity")
@@ -115,9 +135,9 @@ def test_lines_added_with_a_reformat_are_judged_alone(repo, added, state):
 @pytest.mark.parametrize(
     ("inner", "outer", "gating"),
     [
-        ((14, 20), (0, 0), ["outer.inner"]),
-        ((2, 8), (10, 10), ["outer"]),
-        ((14, 20), (0, 9), ["outer", "outer.inner"]),
+        ((14, 25), (0, 0), ["outer.inner"]),
+        ((2, 13), (10, 10), ["outer"]),
+        ((14, 25), (0, 11), ["outer", "outer.inner"]),
     ],
     ids=["the inner one gates", "only the sum does", "each has grown"],
 )
@@ -154,7 +174,7 @@ def test_a_function_that_stands_for_a_class_does_not_answer_for_its_methods(repo
         own, nested = ("".join(f"if (n == {n}) g({n})\n" for n in range(count)) for count in (10, branches))
         return {"a.js": f"export function plugin(n) {{\n{own}{frame.format(nested)}\n}}\n"}
 
-    assert brief(found(repo, plugin(4), plugin(10), "complexity")) == [("a.js", "plugin", 14, 20, state)]
+    assert brief(found(repo, plugin(4), plugin(15), "complexity")) == [("a.js", "plugin", 14, 25, state)]
 
 
 @pytest.mark.parametrize(
@@ -171,15 +191,8 @@ def test_an_early_exit_from_a_loop_is_no_nesting_to_gate(repo, added, state):
     def loops(inner):
         return {"a.js": "function f(n) {\n" + "for (n of n) {\n" * 4 + f"g(n)\n{inner}\n" + "}\n" * 5}
 
-    assert [each.state for each in found(repo, loops(""), loops(added), "nesting")] == [state]
-
-
-@pytest.mark.parametrize(("added", "state"), [("g(n ? 1 : 2)", "advisory"), ("if (n) g(1)", "gating")])
-def test_a_conditional_expression_is_no_nesting_to_gate(repo, added, state):
-    def loops(inner):
-        return {"a.js": "function f(n) {\n" + "for (n of n) {\n" * 4 + f"g(n)\n{inner}\n" + "}\n" * 5}
-
-    assert [each.state for each in found(repo, loops(""), loops(added), "nesting")] == [state]
+    base = loops("") | {POLICY: "kinds: {nesting: {step: 1}}"}
+    assert [each.state for each in found(repo, base, loops(added), "nesting")] == [state]
 
 
 # A function around a table, one entry of the table, and a statement.

@@ -3,10 +3,11 @@
 import pytest
 
 from ripwire_action.model.memory import LEDGER
+from tests.changes import ALL_GATE, POLICY
 from tests.repo import Repo, branchy
 from tests.rows import row
 
-F12, F20, F50 = (branchy("f", complexity) for complexity in (12, 20, 50))
+F12, F22, F50 = (branchy("f", complexity) for complexity in (12, 22, 50))
 WORSE = {("a.py", "f", "complexity")}
 MINIFIED = "".join(f"function f{n}(a){{return a?{n}:'{'x' * 50}'}}" for n in range(12_000))
 MARKERS = f"<<<<<<< ours\n{row(13)}=======\n{row(14)}>>>>>>> theirs\n"
@@ -32,7 +33,7 @@ def go(complexity):
 
 
 def saved(encode):
-    return {"a.py": encode("# déjà vu\n" + F20)}
+    return {"a.py": encode("# déjà vu\n" + F22)}
 
 
 def case(name, base, head, verdict, gating=(), named=()):
@@ -44,10 +45,10 @@ def crlf(text):
 
 
 CASES = [
-    case("file renamed", {"a.py": F20}, {"a.py": None, "b.py": F20}, "pass"),
-    case("file renamed, worse", {"b.py": F12}, {"b.py": None, "a.py": F20}, "fail", WORSE),
-    case("function moved", {"a.py": F20, "b.py": "X = 1\n"}, {"a.py": "", "b.py": "X = 1\n" + F20}, "pass"),
-    case("function moved, worse", {"b.py": F12, "a.py": ""}, {"b.py": "", "a.py": F20}, "fail", WORSE),
+    case("file renamed", {"a.py": F22}, {"a.py": None, "b.py": F22}, "pass"),
+    case("file renamed, worse", {"b.py": F12}, {"b.py": None, "a.py": F22}, "fail", WORSE),
+    case("function moved", {"a.py": F22, "b.py": "X = 1\n"}, {"a.py": "", "b.py": "X = 1\n" + F22}, "pass"),
+    case("function moved, worse", {"b.py": F12, "a.py": ""}, {"b.py": "", "a.py": F22}, "fail", WORSE),
     case("file of a method renamed", {"a.py": method(50)}, {"a.py": None, "b.py": method(50)}, "pass"),
     case(
         "file of a method renamed, worse",
@@ -57,14 +58,14 @@ CASES = [
         {("a.py", "Cart.f", "complexity"), ("a.py", "Cart.f", "verbosity")},
     ),
     case("function renamed", {"a.py": branchy("g", 50)}, {"a.py": F50}, "pass"),
-    case("function renamed, worse", {"a.py": branchy("g", 20)}, {"a.py": branchy("f", 26)}, "fail", WORSE),
+    case("function renamed, worse", {"a.py": branchy("g", 18)}, {"a.py": branchy("f", 28)}, "fail", WORSE),
     case(
         "one of an old pair of copies renamed",
         {"a.py": COPIED.format("first"), "b.py": COPIED.format("second")},
         {"b.py": COPIED.format("third")},
         "pass",
     ),
-    case("larger namesake", {"a.py": F12, "b.py": branchy("f", 60)}, {"a.py": F20}, "fail", WORSE),
+    case("larger namesake", {"a.py": F12, "b.py": branchy("f", 60)}, {"a.py": F22}, "fail", WORSE),
     case(
         "larger namesake in Go",
         {"a/a.go": go(12), "b/b.go": go(60)},
@@ -78,8 +79,8 @@ CASES = [
     ),
     case(
         "docstring only",
-        {"a.py": F20},
-        {"a.py": F20.replace(":\n", ':\n    """' + "Words.\n    " * 47 + '"""\n', 1)},
+        {"a.py": F22},
+        {"a.py": F22.replace(":\n", ':\n    """' + "Words.\n    " * 47 + '"""\n', 1)},
         "pass",
     ),
     case("CRLF", saved(str.encode), saved(crlf), "pass"),
@@ -96,8 +97,8 @@ CASES = [
         WORSE,
     ),
     case("UTF-16", {"a.py": F12}, saved(lambda text: text.encode("utf-16")), "pending", named=["a.py"]),
-    case("syntax error beside", {"a.py": F12}, {"a.py": F20 + "def broken(:\n"}, "fail", WORSE, ["a.py"]),
-    case("syntax error inside", {"a.py": F12}, {"a.py": F20.replace("x += 3", "x += = 3")}, "fail", WORSE),
+    case("syntax error beside", {"a.py": F12}, {"a.py": F22 + "def broken(:\n"}, "fail", WORSE, ["a.py"]),
+    case("syntax error inside", {"a.py": F12}, {"a.py": F22.replace("x += 3", "x += = 3")}, "fail", WORSE),
     case("missing token on no line", {"a.cs": LOOP % "a"}, {"a.cs": LOOP % ""}, "pass"),
     case("5.5 MB minified", {}, {"big.js": MINIFIED * 6}, "pass", named=["big.js"]),
     case("1 MB minified", {}, {"bundle.js": MINIFIED}, "pass", named=["bundle.js"]),
@@ -124,20 +125,20 @@ CASES = [
     case(
         "3,000 parentheses",
         {"a.py": F12},
-        {"a.py": F20.replace("return x", "return " + "(" * 3000 + "x" + ")" * 3000)},
+        {"a.py": F22.replace("return x", "return " + "(" * 3000 + "x" + ")" * 3000)},
         "fail",
         WORSE,
     ),
     case(
         "odd path",
         {"a b/é&\"日'.py": F12},
-        {"a b/é&\"日'.py": F20},
+        {"a b/é&\"日'.py": F22},
         "fail",
         {("a b/é&\"日'.py", "f", "complexity")},
     ),
     case("conflict markers added", {"a.py": F12}, {LEDGER: MARKERS}, "fail", named=[LEDGER]),
     case("conflict markers on the base", {"a.py": F12, LEDGER: MARKERS}, {}, "pass", named=[LEDGER]),
-    case("malformed row", {"a.py": F12, LEDGER: row("20x")}, {"a.py": F20}, "fail", WORSE, [LEDGER]),
+    case("malformed row", {"a.py": F12, LEDGER: row("20x")}, {"a.py": F22}, "fail", WORSE, [LEDGER]),
     case(
         "500 files",
         {f"m{n}.py": f"def f{n}(a): return {n}\n" for n in range(500)},
@@ -156,14 +157,14 @@ def outcome(report):
 
 @pytest.mark.parametrize(("base", "head", "expected"), CASES)
 def test_an_awkward_change_gets_the_right_result(repo, check, base, head, expected):
-    repo.change(base, head)
+    repo.change({POLICY: ALL_GATE} | base, head)
     assert outcome(check()) == expected
 
 
 def test_small_growth_adds_up_over_a_branchs_commits(repo, check):
-    repo.change({"a.py": F20}, {"a.py": branchy("f", 22)})
+    repo.change({"a.py": branchy("f", 18)}, {"a.py": F22})
     assert check()["verdict"] == "pass"
-    for complexity in (24, 26):
+    for complexity in (25, 28):
         repo.commit({"a.py": branchy("f", complexity)})
     assert outcome(check()) == ("fail", WORSE, set())
 
@@ -171,7 +172,7 @@ def test_small_growth_adds_up_over_a_branchs_commits(repo, check):
 def test_links_and_folders_that_git_leaves_out_are_not_new_code(repo, check):
     files = {".gitattributes": "docs export-ignore\n", ".gitignore": "build\n"}
     copies = {f"{folder}a.py": COPIED.format("first") for folder in ("", "docs/", "build/")}
-    repo.commit(files | copies)
+    repo.commit(files | copies | {POLICY: ALL_GATE})
     for name, target in {"same.py": "a.py", "loop.py": "loop.py", "dangling.py": "gone.py"}.items():
         (repo.path / name).symlink_to(target)
     Repo(repo.path / "module").commit({"a.py": COPIED.format("first")})

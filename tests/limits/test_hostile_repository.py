@@ -92,8 +92,8 @@ def test_attributes_hide_nothing_in_the_working_tree(repo, check, attributes):
 
 def test_attributes_do_not_turn_a_rename_into_new_code(hub):
     hub.commit(cart(12))
-    pull = hub.open({"cart.py": None, "till.py": branchy("total", 18), ".gitattributes": ATTRIBUTES})
-    assert gating(pull.run().report) == [("till.py", 18)]
+    pull = hub.open({"cart.py": None, "till.py": branchy("total", 23), ".gitattributes": ATTRIBUTES})
+    assert gating(pull.run().report) == [("till.py", 23)]
 
 
 def test_links_submodules_and_odd_tree_entries_are_read_as_data(hub, tmp_path):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.changes import brief, found, logic, report_of
+from tests.repo import branchy
 
 PAD = "    "
 OTHER = logic("other", "tax", 3) + logic("another", "fee", 3)
@@ -142,8 +143,8 @@ def test_namesakes_that_trade_sizes_are_each_compared_with_itself(repo, apart):
 
 def test_a_kept_copy_of_the_old_body_hides_no_growth(repo):
     base = {"a.py": logic("total", "cart", 14)}
-    head = {"a.py": logic("total_old", "cart", 14) + logic("total", "cart", 20)}
-    assert brief(found(repo, base, head, "complexity")) == [("a.py", "total", 14, 20, "gating")]
+    head = {"a.py": logic("total_old", "cart", 14) + logic("total", "cart", 25)}
+    assert brief(found(repo, base, head, "complexity")) == [("a.py", "total", 14, 25, "gating")]
 
 
 def test_a_function_that_grows_into_a_copy_of_its_neighbour_has_grown(repo):
@@ -162,9 +163,9 @@ def test_a_part_that_is_taken_out_is_old_but_one_that_is_copied_is_new(repo, lef
 def test_many_moved_namesakes_each_find_their_own(repo):
     topics = [f"topic{n}" for n in range(120)]
     base = {"old.py": "".join(in_class(f"A{topic}", ("run", topic, 14)) for topic in topics)}
-    head = {f"{topic}.py": logic("run", topic, 20 if topic == "topic77" else 15) for topic in topics}
+    head = {f"{topic}.py": logic("run", topic, 25 if topic == "topic77" else 15) for topic in topics}
     assert brief(found(repo, base, head | {"old.py": None}, "complexity")) == [
-        ("topic77.py", "run", 14, 20, "gating")
+        ("topic77.py", "run", 14, 25, "gating")
     ]
 
 
@@ -203,3 +204,28 @@ def test_an_overload_modelled_on_one_that_stays_is_new(repo, like, origin):
     base, head = (total(5, "kept") + each for each in (total(3, "gone"), total(6, like)))
     findings = found(repo, {"A.java": f"class A {{\n{base}}}"}, {"A.java": f"class A {{\n{head}}}"}, "params")
     assert [each.origin for each in findings] == [origin]
+
+
+WRAPPER = "def total(cart):\n    return _total(cart)\n"
+INNER = logic("_total", "cart", 14)
+EXTENDED = (
+    logic("total", "cart", 8).removesuffix("    return cart\n") + logic("x", "tax", 12).partition("\n")[2]
+)
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "was"),
+    [
+        (WRAPPER + INNER, EXTENDED, 14),
+        (WRAPPER + INNER, EXTENDED + INNER, 0),
+        (WRAPPER + INNER, branchy("total", 20), 0),
+        (WRAPPER.replace("_total(cart)", "0") + INNER, EXTENDED, 0),
+        (WRAPPER.replace("(cart)\n", "(cart) if cart else 0\n") + INNER, EXTENDED, 1),
+    ],
+    ids=["unwrapped", "the other stays", "other code", "it was not called", "more than a wrapper"],
+)
+def test_a_function_that_takes_the_place_of_its_wrapper_is_compared_with_itself(repo, base, head, was):
+    state = "advisory" if was == 14 else "gating"
+    assert brief(found(repo, {"a.py": base}, {"a.py": head}, "complexity")) == [
+        ("a.py", "total", was, 20, state)
+    ]

@@ -67,5 +67,5 @@ def test_the_demo_shows_a_regression_an_accepted_finding_and_a_note(monkeypatch,
     assert demo.show_example(PROGRAM) == 0
     review = capfd.readouterr().out
     assert "Cart.total" in review
-    assert "Mirrors the carrier's form" in review
+    assert "ships without its sorting code" in review
     assert "Round once, at the end" in review
