@@ -20,11 +20,15 @@ CART_WITH_COUPONS = CART.replace(
     "        return round",
     """\
             for coupon in self.customer.coupons:
+                if coupon.expired:
+                    continue
                 if coupon.sku == item.sku and not coupon.used:
                     if coupon.percent:
                         total -= item.price * coupon.percent / 100
                     elif coupon.amount < item.price or coupon.refundable:
                         total -= coupon.amount
+            if item.gift_wrapped:
+                total += 2
         return round""",
 )
 

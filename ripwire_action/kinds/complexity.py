@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ripwire_action.kinds.costs import match_costs
 from ripwire_action.kinds.counted import Blame, Counted, Growth
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
 
@@ -37,14 +37,18 @@ def _blame(growth: Growth) -> Blame:
         Cost(line, sum(cost.amount for cost in costs), "; ".join(dict.fromkeys(cost.why for cost in costs)))
         for line, costs in added.items()
     ]
-    return Blame(sorted(lines, key=lambda cost: -cost.amount) + deeper)
+    had, has = (len({cost.line for cost in side}) for side in (growth.before, growth.after))
+    return Blame(sorted(lines, key=lambda cost: -cost.amount) + deeper, branches=has - had)
 
 
-def _judge(measure: Measure, bar: int) -> Grade:
-    grew = measure.now - measure.was
+def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
+    bar, grew = thresholds.bar, measure.now - measure.was
     if measure.origin == "new-symbol":
         gates = measure.now >= NEW_FUNCTION
         return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {NEW_FUNCTION}")
+    # A few guards deep in a function cost a step too, and no reviewer asks to have them taken out.
+    if grew < 2 * thresholds.step and measure.branches < 6 * thresholds.step // 10:
+        return Grade(False, "the growth comes from only a few lines that branch")
     if measure.was <= bar:
         return Grade(True, f"it crossed the bar of {bar}")
     if 4 * grew >= measure.was:
@@ -64,7 +68,6 @@ KIND = Kind(
     fix="Return early, or move a nested block into a function of its own.",
     blind_spots="Recursion, jumps and branching that is done through data or dispatch cost nothing.",
     bar=15,
-    # Less is often a few guards, which no reviewer asks to have taken out.
     step=LEAP,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,

@@ -12,6 +12,8 @@ from ripwire_action.symbols.change import Change, lines_of
 from ripwire_action.symbols.codebase import Codebase
 
 _OBJECT_LITERALS = ("javascript", "typescript", "tsx")
+# Less growth is not worth the search for where it came from.
+_NOTABLE = 10
 
 
 @record
@@ -33,6 +35,7 @@ class Blame:
     costs: Sequence[Cost]
     layout: int = 0
     data: int = 0
+    branches: int = 0
 
 
 @record
@@ -41,7 +44,7 @@ class Counted:
     count: Callable[[Metrics], Count]
     blame: Callable[[Growth], Blame]
     # For a count that grew by a step or more, and is over the bar.
-    judge: Callable[[Measure, int], Grade]
+    judge: Callable[[Measure, Thresholds], Grade]
     # Whether a function extracted from another is held to that one's count, or is new if it passes it.
     inherits: bool = True
 
@@ -64,10 +67,10 @@ class Counted:
         grew = measure.now - measure.was - measure.layout
         if measure.origin == "preexisting" and grew < thresholds.step:
             return Grade(False, f"it grew by only {grew}, and {thresholds.step} is the least that gates")
-        grade = self.judge(measure, thresholds.bar)
+        grade = self.judge(measure, thresholds)
         inner = self._answering_inside(measure, thresholds) if grade.gates else []
         theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in inner)]
-        rest = replace(measure, now=measure.now - sum(theirs), inner=())
+        rest = replace(measure, now=measure.now - sum(theirs), inner=(), wrapped=())
         if theirs and not (self.grade(rest, thresholds) or Grade(False, "")).gates:
             return Grade(False, f"the growth is in `{inner[0].name}`, which is judged on its own")
         return grade
@@ -77,7 +80,7 @@ class Counted:
 
     def _answering_inside(self, measure: Measure, thresholds: Thresholds) -> list[Symbol]:
         """The nested functions that answer for their own growth: those that gate, and an object's methods."""
-        found = []
+        found = list(measure.wrapped)
         for inner in measure.inner:
             grade = self.grade(inner, thresholds)
             answers = (grade and grade.gates) or _is_member(inner.symbol)
@@ -109,10 +112,22 @@ class Counted:
             measure = replace(
                 measure, detail=f"Its code comes from `{before.full_name}`, which had {was.value}."
             )
+        elif now.value - was.value >= _NOTABLE:
+            measure = _with_sources(change, measure)
         return _explained(measure, self.blame(growth), growth.head_lines)
 
     def _count_at_base(self, change: Change, symbol: Symbol | None) -> Count:
         return self.count(change.base.metrics(symbol)) if symbol else Count(0, 0)
+
+
+def _with_sources(change: Change, measure: Measure) -> Measure:
+    """Says where code came from that the function did not have, and that is not new."""
+    names = ", ".join(f"`{each.full_name}`" for each in change.absorbed(measure.before, measure.symbol))
+    return replace(
+        measure,
+        detail=names and f"It takes in code of {names}, which the change removes.",
+        wrapped=() if measure.before else change.existing_inside(measure.symbol),
+    )
 
 
 def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
@@ -124,9 +139,8 @@ def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
     remarks += [f"Other edits took off {saved}."] if saved > 0 else []
     remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
     causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
-    return replace(
-        measure, causes=tuple(causes), detail=" ".join(remarks), layout=blame.layout, data=blame.data
-    )
+    measure = replace(measure, layout=blame.layout, data=blame.data, branches=blame.branches)
+    return replace(measure, causes=tuple(causes), detail=" ".join(remarks))
 
 
 def _is_member(symbol: Symbol) -> bool:

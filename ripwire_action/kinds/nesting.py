@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ripwire_action.kinds.counted import Blame, Counted, Growth
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
 from ripwire_action.symbols.alignment import Lines
@@ -38,7 +38,8 @@ def _is_guard(level: Cost, lines: Lines) -> bool:
     return level.why.startswith("if") and bool(re.search(r"(^|[\s{])(continue|break)\W*$", last))
 
 
-def _judge(measure: Measure, bar: int) -> Grade:
+def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
+    bar = thresholds.bar
     if measure.origin == "new-symbol":
         return Grade(False, "the function is new")
     if [cause.why for cause in measure.causes] == [_GUARD]:

@@ -1,7 +1,7 @@
 """A function's parameters. It cannot see the fields of an options object or of `**kwargs`."""
 
 from ripwire_action.kinds.counted import Blame, Counted, Growth
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.model.findings import Measure
 
 
@@ -12,8 +12,8 @@ def _blame(growth: Growth) -> Blame:
     return Blame(unknown_last[len(growth.before) :])
 
 
-def _judge(measure: Measure, bar: int) -> Grade:
-    grew = measure.now - measure.was
+def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
+    bar, grew = thresholds.bar, measure.now - measure.was
     if measure.origin == "new-symbol":
         return Grade(False, "the function is new")
     return Grade(True, f"it gained {grew} parameter{'s' * (grew > 1)} and is over the bar of {bar}")

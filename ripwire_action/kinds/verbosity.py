@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ripwire_action.kinds.counted import Blame, Counted, Growth
-from ripwire_action.kinds.kind import Grade, Kind
+from ripwire_action.kinds.kind import Grade, Kind, Thresholds
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Cost
 from ripwire_action.symbols.alignment import Lines, origins
@@ -36,7 +36,8 @@ def _first_worded(run: Sequence[int], lines: Lines) -> int:
     return next((number for number in run if any(map(str.isalnum, lines[number]))), run[0])
 
 
-def _judge(measure: Measure, bar: int) -> Grade:
+def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
+    bar = thresholds.bar
     grade = _judge_lines(measure, bar)
     if grade.gates and not _judge_lines(replace(measure, now=measure.now - measure.data), bar).gates:
         return Grade(False, f"{measure.data} of the added lines are only data")

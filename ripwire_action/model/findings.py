@@ -48,8 +48,12 @@ class Measure:
     layout: int = 0
     # The part of the growth that is lines of data, such as the entries of a table.
     data: int = 0
+    # For complexity: how many more lines branch.
+    branches: int = 0
     # The same kind's measures of the functions nested in this one, which count in it too.
     inner: tuple["Measure", ...] = ()
+    # For a new function: those nested in it that existed before it.
+    wrapped: tuple[Symbol, ...] = ()
 
 
 @record(kw_only=True)

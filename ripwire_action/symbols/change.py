@@ -9,7 +9,7 @@ from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
 from ripwire_action.symbols.alignment import Lines, kept_lines
 from ripwire_action.symbols.codebase import Codebase, is_measured
-from ripwire_action.symbols.extraction import find_extractions
+from ripwire_action.symbols.extraction import Removed, find_extractions
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
 
@@ -40,6 +40,15 @@ class Change:
         """For each new function whose code was taken out of an existing one, that one's pair."""
         return find_extractions(self.base, self.head, self.edited_functions)
 
+    def absorbed(self, before: Symbol | None, symbol: Symbol) -> Sequence[Symbol]:
+        """The removed functions whose code went into this one."""
+        return self._removed.absorbed(before, symbol) if self._removed else ()
+
+    def existing_inside(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The functions nested in this one that the base has too."""
+        inside = self.head.file_of(symbol).functions_in(symbol)
+        return tuple(each for each in inside if each.line > symbol.line and each not in self._new)
+
     def added_lines(self, pair: Pair) -> Sequence[int]:
         after = lines_of(self.head, pair.head)
         kept = self._kept(pair)
@@ -59,6 +68,15 @@ class Change:
         if role is None and self.base.roles.of_file(symbol.path, file.data):
             role = self.base.roles.of_file(symbol.path, self.head.file_of(symbol).data)
         return role or ("test" if symbol.is_test else None)
+
+    @cached_property
+    def _removed(self) -> Removed | None:
+        pairs = [pair for pair in self.edited_functions if not pair.head]
+        return Removed(self.base, self.head, pairs) if pairs else None
+
+    @cached_property
+    def _new(self) -> set[Symbol | None]:
+        return {pair.head for pair in self.pairs if not pair.base}
 
     @cached_property
     def _base_paths(self) -> dict[str | None, str | None]:

@@ -1,4 +1,4 @@
-"""Finds the new functions whose code was taken out of an existing one."""
+"""Finds code that passed from one function to another: out into a new one, or in from a removed one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -39,6 +39,27 @@ def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> d
                 found[symbol] = donors[donor]
                 break
     return found
+
+
+class Removed:
+    """The functions that a change removes."""
+
+    def __init__(self, base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> None:
+        self._base, self._head = base, head
+        self._index = Index(
+            {pair.base: _runs(base, pair.base) for pair in pairs if pair.base and not pair.head}
+        )
+
+    def absorbed(self, before: Symbol | None, symbol: Symbol) -> list[Symbol]:
+        """Those whose code is now mostly in this function, and makes up a fair part of what it gained."""
+        runs = _runs(self._head, symbol)
+        gained = runs - _runs(self._base, before)
+        return [
+            removed
+            for removed, likeness in self._index.nearest(runs)
+            if likeness.kept >= _INHERITED
+            if len(gained & self._index.runs[removed]) >= max(2 * _SHARED, len(gained) // 5)
+        ]
 
 
 def _new_inside(new: Sequence[Symbol], pairs: Sequence[Pair]) -> dict[Symbol | None, list[Symbol]]:

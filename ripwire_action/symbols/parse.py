@@ -93,9 +93,13 @@ class SourceFile:
         """The source of each function in a type."""
         if symbol.form != "type":
             return {}
+        return {self.node(each): each.source for each in self.functions_in(symbol)}
+
+    def functions_in(self, symbol: Symbol) -> list[Symbol]:
+        """Those that start on any of its lines but the last."""
         start = bisect_left(self.symbols, symbol.line, key=attrgetter("line"))
         stop = bisect_left(self.symbols, symbol.end_line, key=attrgetter("line"))
-        return {self.node(each): each.source for each in self.symbols[start:stop] if each.form == "function"}
+        return [each for each in self.symbols[start:stop] if each.form == "function"]
 
     def body_tokens(self, symbol: Symbol, whole: Iterable[Symbol] = ()) -> Sequence[bytes]:
         """A string is one token, and so is each of `whole`. Comments and docstrings are none."""

@@ -23,7 +23,7 @@ _PATHS: dict[Role, str] = {
     ),
     "generated": (
         r"(\.min\.[cm]?js|_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.(go|cc|h)|\.(g|[Dd]esigner)\.cs)$"
-        r"|\.generated\.\w+$|(^|/)(__generated__/|zz_generated[^/]*$|dist/.*\.[cm]?js$)"
+        r"|\.generated\.\w+$|(^|/)((__generated__|[Gg]enerated)/|zz_generated[^/]*$|dist/.*\.[cm]?js$)"
     ),
     "fixture": r"(^|/)([Ff]ixtures?|__fixtures__|__mocks__|testdata|tests?/[^/]*fix)/",
     "test": (

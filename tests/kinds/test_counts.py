@@ -248,3 +248,49 @@ def test_a_callback_that_is_given_a_name_is_not_new(repo, branches, gating):
     head = f"export function load(rows) {{\n{each}return rows.map(each)\n}}\n"
     findings = found(repo, {"a.js": base}, {"a.js": head}, "complexity")
     assert [each.symbol.full_name for each in findings if each.state == "gating"] == gating
+
+
+@pytest.mark.parametrize(
+    ("depth", "guards", "step", "state"),
+    [
+        (2, 5, 10, "advisory"),
+        (1, 6, 10, "gating"),
+        (3, 4, 10, "advisory"),
+        (3, 5, 10, "gating"),
+        (2, 1, 1, "gating"),
+    ],
+    ids=["five lines", "six lines", "by 16", "by 20", "a hard bar"],
+)
+def test_a_few_guards_do_not_gate_for_their_depth(repo, depth, guards, step, state):
+    def source(count):
+        loops = (
+            "for (n of n) {\n" * depth
+            + "".join(f"if (n.is{n}) return\n" for n in range(count))
+            + "}\n" * depth
+        )
+        flat = "".join(f"if (n.has{n}) g()\n" for n in range(15 - depth * (depth + 1) // 2))
+        return {"a.js": f"function f(n) {{\n{flat}{loops}}}\n"}
+
+    base = source(0) | {POLICY: f"kinds: {{complexity: {{step: {step}}}}}"}
+    now = 15 + guards * (depth + 1)
+    assert brief(found(repo, base, source(guards), "complexity")) == [("a.js", "f", 15, now, state)]
+
+
+@pytest.mark.parametrize(("own", "state"), [(1, "advisory"), (30, "gating")])
+def test_a_new_function_does_not_answer_for_the_old_ones_that_it_wraps(repo, own, state):
+    def old(indent):
+        return "".join(logic(topic, topic, 12, indent) for topic in ("cart", "tax", "rate"))
+
+    head = logic("factory", "order", own).replace("    return order\n", old("    "))
+    findings = found(repo, {"a.py": old("")}, {"a.py": head}, "complexity")
+    assert brief(findings) == [("a.py", "factory", 0, 36 + own, state)]
+
+
+@pytest.mark.parametrize(
+    ("topic", "detail"), [("tax", "It takes in code of `rate`, which the change removes."), ("fee", "")]
+)
+def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, detail):
+    total = logic("total", "cart", 14)
+    head = total.replace("    return cart\n", logic("rate", topic, 12).partition("\n")[2])
+    [finding] = found(repo, {"a.py": total + logic("rate", "tax", 12)}, {"a.py": head}, "complexity")
+    assert (finding.was, finding.now, finding.state, finding.detail) == (14, 26, "gating", detail)

@@ -17,13 +17,13 @@ NEW = logic("rate", "tax", 35)
             "tests/a.py a/test_b.py a/b_test.go a.test.ts a.spec.js A.Tests/B.cs CartTest.java spec/a.rb",
         ),
         ("fixture", "a/fixtures/b.py a/testdata/b.go test/parsefix/a.c"),
-        ("generated", "a.min.js a_pb2.py a/b.pb.go a/B.g.cs dist/index.js"),
+        ("generated", "a.min.js a_pb2.py a/b.pb.go a/B.g.cs dist/index.js src/main/generated/A.java"),
         ("test", "fuzz/a.c a/fuzz_targets/b.rs scripts/compile-fuzz.ts a/png_fuzzer.cc"),
         (None, "fuzzy/a.c a/fuzz.py a/use_fuzzy.ts"),
         ("vendored", "vendor/a.go external/a.c deps/a.c a/third_party/b.c a/node_modules/b.js"),
         ("test", "a_unittest.cc regress/a.sh src/cart_tests.rs shop-testing-support/A.kt a/testutil/b.go"),
         (None, "contest/a.py latest.py attest_b.py Latest.java shop/vendor/a.py testing.py spec/a.go"),
-        (None, "a/deps/b.py cmd/dist/a.go"),
+        (None, "a/deps/b.py cmd/dist/a.go generated_ids/a.py"),
     ],
 )
 def test_paths_have_their_roles_by_convention(role, paths):
