@@ -44,6 +44,8 @@ def build(program, directory):
     """On main, a note and an accepted finding. On a branch, a regression that meets both."""
     git(directory, "init", "--quiet", "--initial-branch=main")
     write(directory, shop.CART, shop.LABEL)
+    (directory / ".github").mkdir()
+    (directory / ".github/ripwire.yml").write_text(shop.POLICY)
     commit(directory, "Start the shop")
 
     git(directory, "switch", "--quiet", "--create", "labels")

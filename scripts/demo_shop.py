@@ -1,5 +1,7 @@
 """The source files of the demo's repository."""
 
+POLICY = "kinds: {error-masking: {mode: gate}}\n"
+
 CART = """\
 class Cart:
     def __init__(self, items, customer):

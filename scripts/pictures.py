@@ -123,7 +123,7 @@ def accept(pull):
 
 
 def stories(hub):
-    hub.commit({"cart.py": shop.CART, "shipping.py": shop.LABEL})
+    hub.commit({"cart.py": shop.CART, "shipping.py": shop.LABEL, ".github/ripwire.yml": shop.POLICY})
     pull = hub.open({"cart.py": shop.CART, "shipping.py": shop.LABEL_ABROAD})
     pull.run()
     answer(pull, pull.reply, pull.threads[0], "/ripwire ack A parcel ships without its sorting code")

@@ -7,8 +7,9 @@ from ripwire_action.git.repository import Repository
 
 POLICY = ".github/ripwire.yml"
 # For the kinds that only advise by default.
-ALL_GATE = (
-    "kinds: {params: {mode: gate}, duplication: {mode: gate}, new-clone-of-reused-helper: {mode: gate}}\n"
+ALL_GATE = "kinds:\n" + "".join(
+    f"  {kind}: {{mode: gate}}\n"
+    for kind in ("params", "error-masking", "duplication", "new-clone-of-reused-helper")
 )
 
 

@@ -108,7 +108,7 @@ class Copies:
 
     def _match(self, body: Body, original: Body) -> Iterator[_Match]:
         copy, symbol = body.symbol, original.symbol
-        if _nested(copy, symbol) or _nested(symbol, copy) or are_variants(copy, symbol):
+        if holds(symbol, copy) or holds(copy, symbol) or are_variants(copy, symbol):
             return
         earlier = self._earlier(original)
         existed = earlier is not None and bool(similarity(earlier, original, _KIN))
@@ -134,7 +134,7 @@ class Copies:
             pair
             for pair in change.edited_functions
             if pair.base and pair.head is not body.symbol and body.may_be_in(pair.base.source)
-            if not (pair.head and _nested(original.symbol, pair.head))
+            if not (pair.head and holds(pair.head, original.symbol))
         ]
         if find_extractions(change.base, change.head, [Pair(None, body.symbol, True), *donors]):
             return True
@@ -142,7 +142,7 @@ class Copies:
         return any(resemblance(body, self._base(pair.base)) and self._has_left(pair, body) for pair in donors)
 
     def _has_left(self, pair: Pair, body: Body) -> bool:
-        if pair.head is None or _nested(body.symbol, pair.head):
+        if pair.head is None or holds(pair.head, body.symbol):
             return True
         return not similarity(self._head(pair.head), body, _KIN)
 
@@ -183,10 +183,6 @@ def _same_names(one: Body, other: Body) -> bool:
     return len(one.names & other.names) * 2 >= min(len(one.names), len(other.names))
 
 
-def _nested(inner: Symbol, outer: Symbol) -> bool:
-    return holds(outer, inner) and len(inner.source) < len(outer.source)
-
-
 def _outermost(found: dict[Body, _Match]) -> dict[Body, _Match]:
     """A copied function's own nested functions are no further copies."""
     by_path = defaultdict(list)
@@ -195,5 +191,5 @@ def _outermost(found: dict[Body, _Match]) -> dict[Body, _Match]:
     return {
         body: match
         for body, match in found.items()
-        if not any(_nested(body.symbol, outer) for outer in by_path[body.symbol.path])
+        if not any(holds(outer, body.symbol) for outer in by_path[body.symbol.path])
     }

@@ -62,30 +62,34 @@ class Counted:
             yield done[-1]
 
     def grade(self, measure: Measure, thresholds: Thresholds | None) -> Grade | None:
-        if thresholds is None or measure.now <= max(measure.was, thresholds.bar):
-            return None
-        grew = measure.now - measure.was - measure.layout
-        if measure.origin == "preexisting" and grew < thresholds.step:
-            return Grade(False, f"it grew by only {grew}, and {thresholds.step} is the least that gates")
-        grade = self.judge(measure, thresholds)
-        inner = self._answering_inside(measure, thresholds) if grade.gates else []
-        theirs = [c.amount for c in measure.causes if any(s.line <= c.line <= s.end_line for s in inner)]
-        rest = replace(measure, now=measure.now - sum(theirs), inner=(), wrapped=())
-        if theirs and not (self.grade(rest, thresholds) or Grade(False, "")).gates:
-            return Grade(False, f"the growth is in `{inner[0].name}`, which is judged on its own")
-        return grade
+        return self._grade_with_inside(measure, thresholds)[0] if thresholds else None
 
     def size(self, codebase: Codebase, symbols: tuple[Symbol, ...]) -> int | None:
         return self.count(codebase.metrics(symbols[0])).value
 
-    def _answering_inside(self, measure: Measure, thresholds: Thresholds) -> list[Symbol]:
-        """The nested functions that answer for their own growth: those that gate, and an object's methods."""
-        found = list(measure.wrapped)
+    def _grade_with_inside(
+        self, measure: Measure, thresholds: Thresholds
+    ) -> tuple[Grade | None, list[Symbol]]:
+        """Also the nested functions that answer for themselves: those that gate, and an object's methods."""
+        inside = list(measure.wrapped)
         for inner in measure.inner:
-            grade = self.grade(inner, thresholds)
-            answers = (grade and grade.gates) or _is_member(inner.symbol)
-            found += [inner.symbol] if answers else self._answering_inside(inner, thresholds)
-        return found
+            grade, deeper = self._grade_with_inside(inner, thresholds)
+            inside += [inner.symbol] if _gates(grade) or _is_member(inner.symbol) else deeper
+        grade = self._grade_alone(measure, thresholds)
+        if inside and _gates(grade):
+            lines = {line for each in inside for line in range(each.line, each.end_line + 1)}
+            theirs = sum(cause.amount for cause in measure.causes if cause.line in lines)
+            if not _gates(self._grade_alone(replace(measure, now=measure.now - theirs), thresholds)):
+                grade = Grade(False, f"the growth is in `{inside[0].name}`, which is judged on its own")
+        return grade, inside
+
+    def _grade_alone(self, measure: Measure, thresholds: Thresholds) -> Grade | None:
+        if measure.now <= max(measure.was, thresholds.bar):
+            return None
+        grew = measure.now - measure.was - measure.layout
+        if measure.origin == "preexisting" and grew < thresholds.step:
+            return Grade(False, f"it grew by only {grew}, and {thresholds.step} is the least that gates")
+        return self.judge(measure, thresholds)
 
     def _compare(self, change: Change, before: Symbol | None, symbol: Symbol) -> Measure | None:
         now = self.count(change.head.metrics(symbol))
@@ -120,6 +124,10 @@ class Counted:
         return self.count(change.base.metrics(symbol)) if symbol else Count(0, 0)
 
 
+def _gates(grade: Grade | None) -> bool:
+    return grade is not None and grade.gates
+
+
 def _with_sources(change: Change, measure: Measure) -> Measure:
     """Says where code came from that the function did not have, and that is not new."""
     names = ", ".join(f"`{each.full_name}`" for each in change.absorbed(measure.before, measure.symbol))
@@ -149,4 +157,6 @@ def _is_member(symbol: Symbol) -> bool:
 
 
 def holds(outer: Symbol, inner: Symbol) -> bool:
-    return outer.path == inner.path and outer.line <= inner.line and inner.end_line <= outer.end_line
+    """In minified code, every function is on the lines of every other."""
+    is_around = outer.path == inner.path and outer.line <= inner.line and inner.end_line <= outer.end_line
+    return is_around and len(inner.source) < len(outer.source) and inner.source in outer.source

@@ -73,7 +73,7 @@ def _moved(guard: Guard, gone: Counter[Guard]) -> bool:
 def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade | None:
     if measure.serious:
         handler = "an added handler" if measure.now > measure.was else "a handler now"
-        return Grade(True, f"{handler} swallows every error, and no comment says why")
+        return Grade(True, f"{handler} swallows every error, and has no comment of its own that says why")
     if measure.now <= measure.was:
         return None
     return Grade(False, "each added handler is narrow, has a comment that says why, or only moved here")
@@ -84,6 +84,7 @@ KIND = Kind(
     means="The number of handlers in the function that swallow an error.",
     fix="Catch only the error that you expect, handle it or pass it on, or say in a comment why it is safe.",
     blind_spots="Ignored return values and code outside a function are not seen, and any comment explains.",
+    mode="advise",
     measure=_measure,
     grade=_grade,
     size=_ALL.size,

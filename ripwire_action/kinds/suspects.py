@@ -11,6 +11,7 @@ from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import is_local, is_used_by, surely_reaches, uses
 from ripwire_action.scan.references import Mentions, Name, references
+from ripwire_action.scan.spellings import respelled
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.change import Change
@@ -159,12 +160,14 @@ def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[
     limits = dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
     mentions = Mentions(limits, [path for path in paths if not skipped.search(path)])
     sweep(codebase.tree, [mentions, built])
-    return [
+    unused = [
         symbol
         for symbol in symbols
         if not _is_used(codebase, symbol, mentions)
         and not any(built.holders.get(Name(prefix)) for prefix in prefixes(symbol))
     ]
+    called = respelled(codebase, unused)
+    return [symbol for symbol in unused if symbol not in called]
 
 
 def _is_idle(codebase: Codebase, symbol: Symbol) -> bool:

@@ -118,3 +118,5 @@ class Language:
     # The node type of a block that only indentation marks.
     indented_block: str = ""
     optional_semicolons: bool = False
+    # A call may spell a function's name in any letter case.
+    ignores_case: bool = False

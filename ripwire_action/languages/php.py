@@ -46,5 +46,6 @@ PHP = Language(
     },
     visibility=lambda definition, place: declared(definition.span, {"private": "private"}, "public"),
     missed_clauses={"else_if_clause": "elseif"},
+    ignores_case=True,
     handlers={"catch_clause": Handler("catch", broad=rb"\b(Exception|Throwable|Error)\b")},
 )

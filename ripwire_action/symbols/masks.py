@@ -42,9 +42,7 @@ def masks(function: Function, marks: Sequence[Landmark]) -> Iterator[Mask]:
 
 def _is_announced(handler: Landmark, marks: Sequence[Landmark]) -> bool:
     """By a comment that opens its `try`, or stands above it. One line, such as a default, may part them."""
-    if handler.parent.type not in _TRIES:
-        return False
-    start = first_line(handler.parent)
+    start = first_line(handler.parent if handler.parent.type in _TRIES else handler.node)
     comments = [mark.node for mark in marks if mark.kind in COMMENTS]
     near = range(start - 2, start + 2)
     for comment in reversed(comments):

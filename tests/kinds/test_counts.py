@@ -294,3 +294,14 @@ def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, de
     head = total.replace("    return cart\n", logic("rate", topic, 12).partition("\n")[2])
     [finding] = found(repo, {"a.py": total + logic("rate", "tax", 12)}, {"a.py": head}, "complexity")
     assert (finding.was, finding.now, finding.state, finding.detail) == (14, 26, "gating", detail)
+
+
+@pytest.mark.parametrize(
+    "frame", ["function f%d(n) { %s } %s", "function f%d(n) {\n%s\n%s}"], ids=["on one line", "nested"]
+)
+def test_each_function_of_a_long_chain_is_graded_once(repo, frame):
+    source = ""
+    for n in range(60):
+        source = frame % (n, "".join(f"if (n.is{n}_{k}) g();" for k in range(30)), source)
+    findings = found(repo, {"a.js": ""}, {"a.js": source + "\n" * 100}, "complexity")
+    assert [each.state for each in findings] == ["gating"] * 60

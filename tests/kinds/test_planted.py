@@ -12,7 +12,7 @@ SHOP = logic("_rate", "tax", 2) + logic("total", "cart", 5) + "RATE = [\n    _ra
 
 @pytest.mark.parametrize(
     ("policy", "code", "gated"),
-    [("", 0, "19 of 19"), (ALL_GATE, 0, "27 of 27"), ("kinds: {nesting: {mode: advise}}", 1, "15 of 19")],
+    [("", 0, "15 of 15"), (ALL_GATE, 0, "27 of 27"), ("kinds: {nesting: {mode: advise}}", 1, "11 of 15")],
 )
 def test_the_planted_regressions_gate_unless_a_kind_is_silenced(repo, policy, code, gated):
     repo.commit({"shop.py": SHOP, POLICY: policy})

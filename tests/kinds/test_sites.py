@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes import POLICY, brief, found, logic
+from tests.changes import ALL_GATE, POLICY, brief, found, logic
 
 START = logic("total", "cart", 6).removesuffix("    return cart\n")
 
@@ -13,7 +13,7 @@ EXPLAINED = handler("close", body="pass  # It may be closed already.")
 
 
 def masking(repo, before, after):
-    findings = found(repo, {"a.py": before}, {"a.py": after}, "error-masking")
+    findings = found(repo, {"a.py": before, POLICY: ALL_GATE}, {"a.py": after}, "error-masking")
     return [(each.symbol.name, each.was, each.now, each.state) for each in findings]
 
 
@@ -59,6 +59,11 @@ def test_only_an_added_broad_handler_with_no_reason_gates(repo, before, after, e
 def test_a_comment_at_the_try_explains_if_it_speaks_of_failure(repo, above, inside, state):
     added = f"    {above}\n" + handler("close").replace("try:", f"try:\n        {inside}")
     assert masking(repo, START, START + added) == [("total", 0, 1, state)]
+
+
+def test_by_default_a_broad_handler_is_advisory(repo):
+    findings = found(repo, {"a.py": START}, {"a.py": START + handler("close")}, "error-masking")
+    assert brief(findings) == [("a.py", "total", 0, 1, "advisory")]
 
 
 def test_a_broad_handler_in_a_new_function_gates(repo):

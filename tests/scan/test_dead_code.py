@@ -217,3 +217,16 @@ def test_an_overload_that_others_can_call_keeps_a_private_one_alive(found, path,
     caller = "val size = load(2)" if path.endswith("kt") else "int size = load(2);"
     base, head = ({path: OVERLOADS[path].format(visibility, value, last)} for last in (caller, ""))
     assert any(each.startswith("gating") for each in found(base, head)) == is_dead
+
+
+@pytest.mark.parametrize(
+    ("suffix", "left", "is_dead"),
+    [("php", "LoadAll(1)", False), ("php", "loadAny(1)", True), ("java", "LoadAll(1)", True)],
+)
+def test_only_php_calls_a_function_in_any_letter_case(found, suffix, left, is_dead):
+    frame = {
+        "php": "<?php class A {\nprivate function loadAll() {}\nfunction f() {\nself::%s;\nself::%s; }}\n",
+        "java": "class A {\nprivate void loadAll(int n) {}\nvoid run() {\n%s;\n%s;\n}\n}\n",
+    }[suffix]
+    base, head = ({f"A.{suffix}": frame % (left, call)} for call in ("loadAll(2)", "other()"))
+    assert found(base, head) == [f"gating A.{suffix}::A.loadAll"] * is_dead
