@@ -54,7 +54,7 @@ def nesting(file: SourceFile, symbol: Symbol) -> bytes | None:
 
 def verbosity(file: SourceFile, symbol: Symbol) -> bytes | None:
     was = file.metrics(symbol).verbosity.value
-    count = max(20, 61 - was, -(-was // 4))
+    count = max(30, 61 - was, -(-was // 4))
     return _with_lines(file, symbol, [SYNTAX[symbol.language].statement % n for n in range(count)])
 
 

@@ -8,7 +8,7 @@ from ripwire_action.kinds import KINDS
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.report import Improvement
-from ripwire_action.model.symbols import Role
+from ripwire_action.model.symbols import Role, Symbol
 from ripwire_action.symbols.change import Change
 
 
@@ -33,7 +33,10 @@ class Measurement:
         self._measures: dict[str, list[Measure]] = {}
 
     def graded(self, policy: Policy) -> list[Graded]:
-        return [graded for measure in self._used_by(policy) if (graded := self._grade(measure, policy))]
+        measures = list(self._used_by(policy))
+        originals = {measure.symbol: measure.original for measure in measures if measure.original}
+        told = (_with_original(measure, originals.get(measure.symbol)) for measure in measures)
+        return [graded for measure in told if (graded := self._grade(measure, policy))]
 
     def improvements(self, policy: Policy) -> Iterator[Improvement]:
         """What would be a finding if the change were undone."""
@@ -67,3 +70,11 @@ class Measurement:
             why = f"{grade.why}, and the policy only advises on {measure.kind}" if grade.gates else grade.why
             return Graded(measure, rule.bar, False, False, why, None)
         return Graded(measure, rule.bar, grade.gates, True, grade.why, None)
+
+
+def _with_original(measure: Measure, original: Symbol | None) -> Measure:
+    """A pasted function is new only as a copy, and the fix is to call its original."""
+    if original is None or measure.before or KINDS[measure.kind].bar is None:
+        return measure
+    remark = f"It is a copy of `{original.full_name}` in `{original.path}`."
+    return replace(measure, detail=f"{remark} {measure.detail}".strip())

@@ -44,8 +44,9 @@ def _blame(growth: Growth) -> Blame:
 def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
     bar, grew = thresholds.bar, measure.now - measure.was
     if measure.origin == "new-symbol":
-        gates = measure.now >= NEW_FUNCTION
-        return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {NEW_FUNCTION}")
+        least = NEW_FUNCTION + thresholds.step // 2
+        gates = measure.now >= least
+        return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {least}")
     # A few guards deep in a function cost a step too, and no reviewer asks to have them taken out.
     if grew < 2 * thresholds.step and measure.branches < 6 * thresholds.step // 10:
         return Grade(False, "the growth comes from only a few lines that branch")

@@ -16,7 +16,7 @@ from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.sweep import relatives
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import is_measured
-from ripwire_action.symbols.extraction import find_extractions
+from ripwire_action.symbols.extraction import Donors
 from ripwire_action.symbols.likeness import Likeness, runs_of
 
 DUPLICATION = "duplication"
@@ -136,7 +136,7 @@ class Copies:
             if pair.base and pair.head is not body.symbol and body.may_be_in(pair.base.source)
             if not (pair.head and holds(pair.head, original.symbol))
         ]
-        if find_extractions(change.base, change.head, [Pair(None, body.symbol, True), *donors]):
+        if Donors(change.base, change.head, [Pair(None, body.symbol, True), *donors]).source_of(body.symbol):
             return True
         # Its variables may have been renamed on the way, or it may have been wrapped where it stood.
         return any(resemblance(body, self._base(pair.base)) and self._has_left(pair, body) for pair in donors)

@@ -130,10 +130,12 @@ def _gates(grade: Grade | None) -> bool:
 
 def _with_sources(change: Change, measure: Measure) -> Measure:
     """Says where code came from that the function did not have, and that is not new."""
-    names = ", ".join(f"`{each.full_name}`" for each in change.absorbed(measure.before, measure.symbol))
+    names = ", ".join(
+        f"`{each.full_name}`" for each in change.donors.absorbed(measure.before, measure.symbol)
+    )
     return replace(
         measure,
-        detail=names and f"It takes in code of {names}, which the change removes.",
+        detail=names and f"It takes in code that left {names}.",
         wrapped=() if measure.before else change.existing_inside(measure.symbol),
     )
 

@@ -9,6 +9,8 @@ Lines = Mapping[int, str]
 _TOKEN = re.compile(r"""\w+|[^\w\s'"`]""")
 # What a formatter adds and removes as it wraps a line.
 _FILLER = frozenset("(),;\\")
+# Aligning takes quadratic time, so a longer run of lines or tokens is aligned piece by piece.
+_WINDOW = 10_000
 
 
 def kept_lines(base: Lines, head: Lines) -> dict[int, int]:
@@ -75,5 +77,16 @@ def _common(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, 
     # Of rapidfuzz's alignments, only this one keeps to linear memory.
     from rapidfuzz.distance import Levenshtein
 
-    for block in Levenshtein.opcodes(before, after).as_matching_blocks():
-        yield from ((block.a + step, block.b + step) for step in range(block.size))
+    i = j = 0
+    while i < len(before) and j < len(after):
+        blocks = Levenshtein.opcodes(before[i : i + _WINDOW], after[j : j + _WINDOW]).as_matching_blocks()
+        found = [(i + block.a + step, j + block.b + step) for block in blocks for step in range(block.size)]
+        if i + _WINDOW >= len(before) and j + _WINDOW >= len(after):
+            yield from found
+            return
+        # Near its end, a window is aligned with too little in sight. The next one takes that part again.
+        half = _WINDOW // 2
+        sure = [(one, other) for one, other in found if one < i + half and other < j + half]
+        yield from sure
+        last = sure[-1] if len(sure) > half // 10 else (i + half - 1, j + half - 1)
+        i, j = last[0] + 1, last[1] + 1

@@ -9,9 +9,12 @@ from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
 from ripwire_action.symbols.alignment import Lines, kept_lines
 from ripwire_action.symbols.codebase import Codebase, is_measured
-from ripwire_action.symbols.extraction import Removed, find_extractions
+from ripwire_action.symbols.extraction import Donors
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
+
+# How much of other code a function's first and last lines may bring along.
+_SHARED_LINE = 1000
 
 
 @record
@@ -38,11 +41,12 @@ class Change:
     @cached_property
     def extractions(self) -> dict[Symbol, Pair]:
         """For each new function whose code was taken out of an existing one, that one's pair."""
-        return find_extractions(self.base, self.head, self.edited_functions)
+        new = (pair.head for pair in self.edited_functions if pair.head and not pair.base)
+        return {symbol: pair for symbol in new if (pair := self.donors.source_of(symbol))}
 
-    def absorbed(self, before: Symbol | None, symbol: Symbol) -> Sequence[Symbol]:
-        """The removed functions whose code went into this one."""
-        return self._removed.absorbed(before, symbol) if self._removed else ()
+    @cached_property
+    def donors(self) -> Donors:
+        return Donors(self.base, self.head, self.edited_functions)
 
     def existing_inside(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The functions nested in this one that the base has too."""
@@ -68,11 +72,6 @@ class Change:
         if role is None and self.base.roles.of_file(symbol.path, file.data):
             role = self.base.roles.of_file(symbol.path, self.head.file_of(symbol).data)
         return role or ("test" if symbol.is_test else None)
-
-    @cached_property
-    def _removed(self) -> Removed | None:
-        pairs = [pair for pair in self.edited_functions if not pair.head]
-        return Removed(self.base, self.head, pairs) if pairs else None
 
     @cached_property
     def _new(self) -> set[Symbol | None]:
@@ -118,7 +117,11 @@ def compare(
 def lines_of(codebase: Codebase, symbol: Symbol | None) -> Lines:
     if symbol is None:
         return {}
-    return dict(enumerate(codebase.file_of(symbol).lines[symbol.line - 1 : symbol.end_line], symbol.line))
+    lines = codebase.file_of(symbol).lines[symbol.line - 1 : symbol.end_line]
+    # In minified code, the whole file would be read again for each function on its line.
+    if sum(map(len, lines)) > len(symbol.source) + _SHARED_LINE:
+        lines = symbol.source.decode().split("\n")[: len(lines)]
+    return dict(enumerate(lines, symbol.line))
 
 
 def _measurable(symbol: Symbol | None) -> Symbol | None:

@@ -21,6 +21,7 @@ class Version:
 
     def __init__(self, codebase: Codebase, path: str | None) -> None:
         self.path = path
+        self._codebase = codebase
         self.file = codebase.file(path) if path else None
         self.skipped = codebase.skipped(path) if path else None
         self.errors = self.file.error_lines if self.file else ()
@@ -55,6 +56,13 @@ class Version:
         if symbol.name in self._error_words and symbol.name not in home._error_words:
             return True
         return symbol.name in opening and opening in self._stray_lines
+
+    def unread_lines(self) -> set[str]:
+        """Those that may open a function that the parser did not find."""
+        if self.skipped and self.path:
+            data = self._codebase.tree.read(self.path) or b""
+            return set(map(str.strip, data.decode(errors="replace").splitlines()))
+        return {line.strip() for number in self.garbled for line in self.lines[number - 1 : number]}
 
     def keeps(self, symbol: Symbol, home: "Version") -> bool:
         """Whether this side holds the text of a function of the other, as often as that does."""

@@ -1,65 +1,64 @@
-"""Finds code that passed from one function to another: out into a new one, or in from a removed one."""
+"""Finds code that passed from one function to another: into a new one, or into one that existed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.symbols.codebase import Codebase
-from ripwire_action.symbols.likeness import Index, Runs, runs_of
+from ripwire_action.symbols.likeness import Index, Likeness, Runs, runs_of
 
 # This many of a new function's runs of tokens, and this part of them, were in the existing one.
 _SHARED = 6
 _INHERITED = 0.6
 
 
-def find_extractions(base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> dict[Symbol, Pair]:
-    """For each such function, the pair that it was taken from."""
-    new = [pair.head for pair in pairs if pair.head and not pair.base]
-    inside = _new_inside(new, pairs)
-    donors = {
-        pair.base: pair
-        for pair in pairs
-        if pair.base and (inside[pair.head] or _lost_lines(pair.base, pair.head))
-    }
-    if not new or not donors:
-        return {}
-    had = {symbol: _runs(base, symbol) for symbol in donors}
-    # Code that went into a nested function has left its owner, as when a callback is given a name.
-    lost = {
-        symbol: had[symbol] - _runs(head, pair.head, inside[pair.head]) for symbol, pair in donors.items()
-    }
-    index = Index(lost)
-    found = {}
-    for symbol in new:
-        runs = _runs(head, symbol)
-        for donor, likeness in index.nearest(runs):
-            # What the donor still holds was copied, so much of the code must also have left it.
-            inherited = len(runs & had[donor]) >= max(_SHARED, _INHERITED * len(runs))
-            if inherited and likeness.inherited >= _INHERITED / 2:
-                found[symbol] = donors[donor]
-                break
-    return found
-
-
-class Removed:
-    """The functions that a change removes."""
+class Donors:
+    """The functions that a change took code out of, or removed."""
 
     def __init__(self, base: Codebase, head: Codebase, pairs: Sequence[Pair]) -> None:
         self._base, self._head = base, head
-        self._index = Index(
-            {pair.base: _runs(base, pair.base) for pair in pairs if pair.base and not pair.head}
-        )
+        inside = _new_inside([pair.head for pair in pairs if pair.head and not pair.base], pairs)
+        self._pairs = {
+            pair.base: pair
+            for pair in pairs
+            if pair.base and (inside[pair.head] or _lost_lines(pair.base, pair.head))
+        }
+        self._had = {symbol: _runs(base, symbol) for symbol in self._pairs}
+        # Code that went into a nested function has left its owner, as when a callback is given a name.
+        self._lost = {
+            symbol: self._had[symbol] - _runs(head, pair.head, inside[pair.head])
+            for symbol, pair in self._pairs.items()
+        }
+        self._index = Index(self._lost)
+
+    def source_of(self, symbol: Symbol) -> Pair | None:
+        """The pair that a new function was taken out of."""
+        runs = _runs(self._head, symbol) if self._pairs else frozenset()
+        for donor, likeness in self._index.nearest(runs):
+            # What the donor still holds was copied, so much of the code must also have left it.
+            inherited = len(runs & self._had[donor]) >= max(_SHARED, _INHERITED * len(runs))
+            if (inherited and likeness.inherited >= _INHERITED / 2) or self._now_wraps(
+                donor, symbol, likeness
+            ):
+                return self._pairs[donor]
+        return None
 
     def absorbed(self, before: Symbol | None, symbol: Symbol) -> list[Symbol]:
-        """Those whose code is now mostly in this function, and makes up a fair part of what it gained."""
-        runs = _runs(self._head, symbol)
-        gained = runs - _runs(self._base, before)
+        """The other functions whose lost code this one gained."""
+        gained = _runs(self._head, symbol) - _runs(self._base, before)
+        least = max(2 * _SHARED, len(gained) // 5)
         return [
-            removed
-            for removed, likeness in self._index.nearest(runs)
-            if likeness.kept >= _INHERITED
-            if len(gained & self._index.runs[removed]) >= max(2 * _SHARED, len(gained) // 5)
+            donor
+            for donor, likeness in self._index.nearest(gained)
+            if donor is not before and likeness.shared >= least and likeness.kept >= _INHERITED / 2
         ]
+
+    def _now_wraps(self, donor: Symbol, symbol: Symbol, likeness: Likeness) -> bool:
+        """The donor gave up most of its code to a function that it calls, however much that added."""
+        rest = self._pairs[donor].head
+        if rest is None or likeness.shared < max(2 * _SHARED, _INHERITED * len(self._had[donor])):
+            return False
+        return symbol.name.encode() in self._head.file_of(rest).body_tokens(rest)
 
 
 def _new_inside(new: Sequence[Symbol], pairs: Sequence[Pair]) -> dict[Symbol | None, list[Symbol]]:

@@ -47,7 +47,7 @@ class Index:
     """Finds the functions most like a given one, without looking at them all."""
 
     def __init__(self, runs: Mapping[Symbol, Runs]) -> None:
-        self.runs = runs
+        self._runs = runs
         self._symbols = list(runs)
         self._holders: dict[int, list[int]] = defaultdict(list)
         for number, held in enumerate(runs.values()):
@@ -63,4 +63,4 @@ class Index:
         # Ties go by position, since the order of hashes differs from run to run.
         best = sorted(votes, key=lambda number: (-votes[number], number))[:_CANDIDATES]
         symbols = (self._symbols[number] for number in best)
-        return [(symbol, Likeness.of(self.runs[symbol], runs)) for symbol in symbols]
+        return [(symbol, Likeness.of(self._runs[symbol], runs)) for symbol in symbols]

@@ -20,13 +20,27 @@ def set_aside(
     by_base, by_head = {file.base: file for file in files}, {file.head: file for file in files}
     lost: dict[FileChange, list[Pair]] = defaultdict(list)
     trusted: dict[FileChange, list[Pair]] = defaultdict(list)
+    unread = {line for before, after in sides.values() for line in _left_unread(before, after)}
     for pair in pairs:
         homes = [by_base[pair.base.path]] if pair.base else []
         homes += [by_head[pair.head.path]] if pair.head else []
         is_lost = _is_lost(pair, sides[homes[0]][0], sides[homes[-1]][1])
+        is_lost = is_lost or bool(unread and pair.head and not pair.base and _heading(pair.head) in unread)
         (lost if is_lost else trusted)[homes[-1]].append(pair)
     skipped = [each for file in files for each in _account(base, *sides[file], lost[file], trusted[file])]
     return [pair for file in files for pair in trusted[file]], skipped
+
+
+def _left_unread(before: Version, after: Version) -> set[str]:
+    """The lines that the change took out of code which could not be parsed. They may have moved."""
+    lines = before.unread_lines()
+    if not lines:
+        return lines
+    return lines.difference(map(str.strip, after.file.lines) if after.file else after.unread_lines())
+
+
+def _heading(symbol: Symbol) -> str | None:
+    return next((line.strip() for line in symbol.source.decode().split("\n") if symbol.name in line), None)
 
 
 def _is_lost(pair: Pair, before: Version, after: Version) -> bool:

@@ -19,8 +19,10 @@ from ripwire_action.symbols.syntax import Unreadable, first_line, last_line
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# In levels of the syntax tree. Finding a node's parent costs its depth, and each owner is measured whole.
-MAX_DEFINITION_DEPTH = 400
+# In levels of the syntax tree, where each `else if` takes two. Finding a node's parent costs its depth.
+MAX_DEFINITION_DEPTH = 2000
+# Each owner is measured whole.
+MAX_OWNERS = 200
 _SECTIONS: dict[str, Visibility] = {"private": "private", "protected": "public", "public": "public"}
 
 
@@ -78,6 +80,8 @@ class _Outline:
     def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
         if depth > MAX_DEFINITION_DEPTH:
             raise Unreadable(f"it has a definition nested more than {MAX_DEFINITION_DEPTH} levels deep")
+        if len(owner.names) > MAX_OWNERS:
+            raise Unreadable(f"it has a definition nested in more than {MAX_OWNERS} others")
         reader = self.language.definitions.get(node.type)
         definitions = reader(node) if reader else ()
         if owner.in_function or owner.in_code:

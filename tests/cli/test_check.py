@@ -33,8 +33,8 @@ def test_the_head_is_the_working_tree_or_the_index_or_a_commit(repo, cli, check)
 
 def test_untracked_files_count_and_ignored_ones_and_nested_repositories_do_not(repo, check):
     repo.commit({".gitignore": "ignored.py\n"})
-    repo.write({"new.py": branchy("f", 30), "ignored.py": branchy("g", 30)})
-    Repo(repo.path / "nested").write({"c.py": branchy("h", 30)})
+    repo.write({"new.py": branchy("f", 35), "ignored.py": branchy("g", 35)})
+    Repo(repo.path / "nested").write({"c.py": branchy("h", 35)})
     assert states(check()) == GATING
 
 
@@ -136,7 +136,7 @@ def test_a_folder_with_no_repository_is_refused(cli, tmp_path):
 
 
 def test_a_first_commit_is_compared_with_nothing(repo, check):
-    repo.write({"a.py": branchy("f", 30)})
+    repo.write({"a.py": branchy("f", 35)})
     assert (states(check()), check("--staged")["verdict"]) == (GATING, "pass")
     repo.commit()
     assert check()["findings"] == []

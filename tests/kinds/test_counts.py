@@ -26,15 +26,15 @@ NEW = None
 DEFAULTS = {
     "complexity": {
         None: [(5, 15), (30, 20), (NEW, 15)],
-        "advisory": [(15, 16), (15, 24), (7, 16), (60, 69), (NEW, 16), (NEW, 29)],
-        "gating": [(15, 25), (6, 16), (0, 16), (16, 26), (60, 70), (NEW, 30)],
+        "advisory": [(15, 16), (15, 24), (7, 16), (60, 69), (NEW, 16), (NEW, 34)],
+        "gating": [(15, 25), (6, 16), (0, 16), (16, 26), (60, 70), (NEW, 35)],
     },
     "nesting": {None: [(1, 4), (7, 6)], "advisory": [(4, 5), (6, 7), (NEW, 9)], "gating": [(3, 5), (6, 8)]},
     "params": {None: [(0, 5), (8, 7)], "advisory": [(5, 6), (4, 6), (7, 9), (NEW, 9)]},
     "verbosity": {
         None: [(10, 60), (90, 80)],
-        "advisory": [(60, 61), (42, 61), (100, 124), (NEW, 61), (NEW, 239)],
-        "gating": [(41, 61), (80, 100), (100, 125), (NEW, 240)],
+        "advisory": [(60, 61), (32, 61), (160, 199), (NEW, 61), (NEW, 239)],
+        "gating": [(31, 61), (120, 150), (160, 200), (NEW, 240)],
     },
 }
 
@@ -124,7 +124,7 @@ def test_a_reformat_with_a_small_edit_is_no_growth(repo):
     assert found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity") == []
 
 
-@pytest.mark.parametrize(("added", "state"), [(2, "advisory"), (20, "gating")])
+@pytest.mark.parametrize(("added", "state"), [(2, "advisory"), (30, "gating")])
 def test_lines_added_with_a_reformat_are_judged_alone(repo, added, state):
     after = long(50, WRAPPED) + "    more()\n" * added
     [finding] = found(repo, {"a.py": long(50)}, {"a.py": after}, "verbosity")
@@ -234,7 +234,7 @@ def test_a_table_of_functions_is_no_data(repo, entry, state):
 
 
 def test_a_rewritten_table_hides_no_added_logic(repo):
-    head = tabled("a.py", 50, 30, "        {'other': 'entry', 'of': -%d},\n")
+    head = tabled("a.py", 50, 35, "        {'other': 'entry', 'of': -%d},\n")
     assert [each.state for each in found(repo, tabled("a.py", 50, 5), head, "verbosity")] == ["gating"]
 
 
@@ -276,7 +276,7 @@ def test_a_few_guards_do_not_gate_for_their_depth(repo, depth, guards, step, sta
     assert brief(found(repo, base, source(guards), "complexity")) == [("a.js", "f", 15, now, state)]
 
 
-@pytest.mark.parametrize(("own", "state"), [(1, "advisory"), (30, "gating")])
+@pytest.mark.parametrize(("own", "state"), [(1, "advisory"), (35, "gating")])
 def test_a_new_function_does_not_answer_for_the_old_ones_that_it_wraps(repo, own, state):
     def old(indent):
         return "".join(logic(topic, topic, 12, indent) for topic in ("cart", "tax", "rate"))
@@ -286,9 +286,7 @@ def test_a_new_function_does_not_answer_for_the_old_ones_that_it_wraps(repo, own
     assert brief(findings) == [("a.py", "factory", 0, 36 + own, state)]
 
 
-@pytest.mark.parametrize(
-    ("topic", "detail"), [("tax", "It takes in code of `rate`, which the change removes."), ("fee", "")]
-)
+@pytest.mark.parametrize(("topic", "detail"), [("tax", "It takes in code that left `rate`."), ("fee", "")])
 def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, detail):
     total = logic("total", "cart", 14)
     head = total.replace("    return cart\n", logic("rate", topic, 12).partition("\n")[2])
@@ -302,6 +300,55 @@ def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, de
 def test_each_function_of_a_long_chain_is_graded_once(repo, frame):
     source = ""
     for n in range(60):
-        source = frame % (n, "".join(f"if (n.is{n}_{k}) g();" for k in range(30)), source)
+        source = frame % (n, "".join(f"if (n.is{n}_{k}) g();" for k in range(35)), source)
     findings = found(repo, {"a.js": ""}, {"a.js": source + "\n" * 100}, "complexity")
     assert [each.state for each in findings] == ["gating"] * 60
+
+
+@pytest.mark.parametrize("window", [300, 10_000])
+def test_a_function_too_long_to_align_at_once_is_aligned_as_well(repo, monkeypatch, window):
+    monkeypatch.setattr("ripwire_action.symbols.alignment._WINDOW", window)
+    after = long(200, WRAPPED).replace("    step_90(", "    more()\n" * 2 + "    step_90(")
+    [finding] = found(repo, {"a.py": long(200)}, {"a.py": after}, "verbosity")
+    assert (finding.state, [(cause.line, cause.amount) for cause in finding.causes]) == (
+        "advisory",
+        [(362, 2)],
+    )
+
+
+def test_on_a_minified_line_a_function_is_shown_alone(repo):
+    def source(count):
+        return "function f(n){" + "".join(f"if(n.is{n})g();" for n in range(count)) + "}"
+
+    rest = "".join(f"var v{n}={n};" for n in range(200))
+    [finding] = found(repo, {"a.js": rest + source(5)}, {"a.js": rest + source(30)}, "complexity")
+    assert [(cause.line, cause.text) for cause in finding.causes] == [(1, source(30))]
+
+
+def body_of(topic, complexity):
+    return logic("f", topic, complexity).partition("\n")[2]
+
+
+@pytest.mark.parametrize(("stays", "detail"), [(False, "It takes in code that left `rate`."), (True, "")])
+def test_code_that_moves_into_an_existing_function_names_its_source(repo, stays, detail):
+    block, total, rate = body_of("tax", 14), logic("total", "cart", 6), logic("rate", "rate", 10)
+    longer = rate.replace("    return rate\n", block)
+    head = total.replace("    return cart\n", block) + (longer if stays else rate)
+    [finding] = found(repo, {"a.py": total + longer}, {"a.py": head}, "complexity")
+    assert (finding.state, finding.detail) == ("gating", detail)
+
+
+@pytest.mark.parametrize(("call", "was"), [("_total(cart)", 16), ("0", 0)])
+def test_a_function_that_leaves_a_wrapper_and_grows_is_not_new(repo, call, was):
+    grown = logic("_total", "cart", 16).replace("    return cart\n", body_of("tax", 24))
+    head = f"def total(cart):\n    return {call}\n" + grown
+    findings = found(repo, {"a.py": logic("total", "cart", 16)}, {"a.py": head}, "complexity")
+    assert brief(findings) == [("a.py", "_total", was, 40, "gating")]
+
+
+@pytest.mark.parametrize(("topic", "detail"), [("cart", "It is a copy of `total` in `a.py`."), ("tax", "")])
+def test_a_pasted_function_gates_as_new_and_names_its_original(repo, topic, detail):
+    [finding] = found(
+        repo, {"a.py": logic("total", "cart", 40)}, {"b.py": logic("sum", topic, 40)}, "complexity"
+    )
+    assert (finding.state, finding.detail) == ("gating", detail)

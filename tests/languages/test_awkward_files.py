@@ -38,14 +38,15 @@ def test_a_file_as_people_save_it_gives_the_clean_result(data):
     [
         ("a.py", SOURCE.encode("utf-16"), "UTF-16"),
         ("a.py", b"\n" * ((4 << 20) + 1), "larger than 4 MiB"),
-        ("a.js", b"function f() {" * 3000 + b"}" * 3000, "nested more than 400"),
+        ("a.js", b"function f() {" * 3000 + b"}" * 3000, "nested in more than 200"),
+        ("a.js", b"{" * 3000 + b"function f() {}" + b"}" * 3000, "nested more than 2000"),
         (
             "a.py",
             b"".join(b" " * depth + b"if a:\n" for depth in range(600)) + b" " * 600 + b"'a'",
             "indentation",
         ),
     ],
-    ids=["UTF-16", "size", "depth", "indentation"],
+    ids=["UTF-16", "size", "owners", "depth", "indentation"],
 )
 def test_a_file_past_a_limit_is_named_with_the_reason(path, data, why):
     skipped = parse(path, data)

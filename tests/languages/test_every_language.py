@@ -49,10 +49,10 @@ def test_the_same_growth_gates_in_every_language(repo, check):
             for name, source in TOTAL.items()
         }
 
-    repo.change(files(1), files(6))
+    repo.change(files(1), files(7))
     found = [each for each in check()["findings"] if each["kind"] == "complexity"]
     assert {each["path"]: (each["was"], each["now"], each["state"]) for each in found} == dict.fromkeys(
-        files(1), (4, 19, "gating")
+        files(1), (4, 22, "gating")
     )
 
 

@@ -73,7 +73,7 @@ CASES = [
         "fail",
         {("a/a.go", "Run", "complexity")},
     ),
-    case("new namesake", {"b.py": "def f(): pass\n"}, {"a.py": branchy("f", 30)}, "fail", WORSE),
+    case("new namesake", {"b.py": "def f(): pass\n"}, {"a.py": branchy("f", 35)}, "fail", WORSE),
     case(
         "new function of 200", {}, {"a.py": branchy("f", 200)}, "fail", {*WORSE, ("a.py", "f", "verbosity")}
     ),

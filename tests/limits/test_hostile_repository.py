@@ -107,11 +107,11 @@ def test_links_submodules_and_odd_tree_entries_are_read_as_data(hub, tmp_path):
         (LINK, "loop.py", objects.blob("loop.py")),
         (SUBMODULE, "module.py", "1" * 40),
         (FOLDER, "empty.py", objects.tree()),
-        ("100664", "old_mode.py", objects.blob(branchy("g", 30))),
+        ("100664", "old_mode.py", objects.blob(branchy("g", 35))),
         *((FOLDER, name, folder) for name in ("..", ".", ".git", "--output=x", ":(top)", "folder.py")),
     )
     run = pull.run()
-    assert (run.code, gating(run.report)) == (0, [("cart.py", 23), ("old_mode.py", 30)])
+    assert (run.code, gating(run.report)) == (0, [("cart.py", 23), ("old_mode.py", 35)])
     assert not list(tmp_path.rglob("a.py"))
 
 

@@ -25,6 +25,7 @@ def test_the_docs_state_the_limits_in_force():
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text().partition("\n## ")[0]
     assert [int(each.replace(",", "")) for each in re.findall(r"(?m)^\|[^|]+\| ([\d,]+)", page)] == [
         *(syntax.MAX_SOURCE_MIB, supervisor.MAX_PARSE_SECONDS, supervisor.MAX_PARSE_MIB, parse.MAX_FUNCTIONS),
+        outline.MAX_OWNERS,
         *(outline.MAX_DEFINITION_DEPTH, syntax.MAX_INDENTS, supervisor.MAX_REFUSED, roles.MAX_STARS),
         *(process.MAX_SECONDS, process.MAX_OUTPUT_BYTES >> 20),
     ]

@@ -112,3 +112,21 @@ def test_a_function_that_runs_past_a_brace_and_semicolon_is_not_judged(repo, end
     rest = "const rate = (n) => {\n" + "  if (n) n--\n" * 20 + "};\n"
     head = base.replace("  }\n", "  if (n) n--\n" * 15 + ending)
     assert report_of(repo, {"a.js": base + rest}, {"a.js": head + rest}).verdict == verdict
+
+
+@pytest.mark.parametrize(("name", "is_new"), [("total", False), ("other", True)])
+def test_a_function_that_moves_out_of_an_unreadable_file_is_not_new(repo, name, is_new):
+    unreadable = b"# \0\n"
+    base = {"a.py": unreadable + logic("total", "cart", 40).encode()}
+    report = report_of(repo, base, {"a.py": unreadable, "b.py": logic(name, "cart", 40)})
+    assert any(each.state == "gating" for each in report.findings) == is_new
+    assert any("`total` could not be measured at base" in each.why for each in report.skipped) != is_new
+
+
+def test_a_long_chain_of_else_if_is_read(repo):
+    def source(count):
+        arms = "".join(f"else if (n == {n}) {{ struct part {{ int a; }}; }}\n" for n in range(count))
+        return {"a.c": f"void f(int n) {{\nif (n < 0) {{}}\n{arms}}}\n"}
+
+    report = report_of(repo, source(300), source(310))
+    assert (brief(report.findings)[0], report.skipped) == (("a.c", "f", 301, 311, "gating"), ())
