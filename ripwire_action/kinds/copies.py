@@ -102,13 +102,13 @@ class Copies:
             self._head(each)
             for each in file.symbols
             if is_measured(each) and each is not body.symbol and ("test" in roles or not each.is_test)
-            if body.may_be_in(each.source)
+            if not (holds(each, body.symbol) or holds(body.symbol, each)) and body.may_be_in(each.source)
         )
         return [other for other in bodies if resemblance(body, other) and not are_other_tables(body, other)]
 
     def _match(self, body: Body, original: Body) -> Iterator[_Match]:
         copy, symbol = body.symbol, original.symbol
-        if holds(symbol, copy) or holds(copy, symbol) or are_variants(copy, symbol):
+        if are_variants(copy, symbol):
             return
         earlier = self._earlier(original)
         existed = earlier is not None and bool(similarity(earlier, original, _KIN))

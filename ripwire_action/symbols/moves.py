@@ -13,6 +13,7 @@ _DISTINCTIVE = 12
 _SURE = 0.7
 # A class is followed on this many runs of tokens. One small method may be in any class.
 _FOLLOWED = 2 * _DISTINCTIVE
+_NEIGHBOURS = 10
 _WRAPPER_LINES = 10
 # The call that it replaces is evidence enough, unless next to none of its code is there.
 _UNWRAPPED = 0.25
@@ -88,6 +89,22 @@ def join_between_neighbours(matching: Matching, bases: Sequence[Symbol], heads: 
                 last = symbol if symbols is heads else matching.partner[symbol]
     for group in matching.groups(bases, heads, lambda symbol: (symbol.owners, follows[symbol])):
         matching.join_alike(*group, lambda _base, _head, likeness: likeness.kept * (likeness.kept >= 0.6))
+
+
+def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
+    """A function is not renamed into one that shares with it only what its neighbours have too."""
+    for number, base in enumerate(bases):
+        head = matching.partner.get(base)
+        if not head or head.name == base.name or matching.likeness(base, head).overall >= _SURE:
+            continue
+        if _numbered(matching.shape(base)) == _numbered(matching.shape(head)):
+            continue
+        around = bases[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS + 1]
+        apart = (each for each in around if each.end_line < base.line or each.line > base.end_line)
+        uses = Counter(run for each in apart for run in matching.runs(each) & matching.runs(base))
+        own = frozenset(run for run in matching.runs(base) if uses[run] < 2)
+        if 2 * len(own & matching.runs(head)) < len(own):
+            matching.part(base)
 
 
 def join_unwrapped(matching: Matching, bases: Sequence[Symbol]) -> None:

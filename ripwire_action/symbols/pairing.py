@@ -12,6 +12,7 @@ from ripwire_action.symbols.moves import (
     join_moved,
     join_moved_names,
     join_unwrapped,
+    part_chance_renames,
 )
 from ripwire_action.symbols.parse import SourceFile
 
@@ -30,6 +31,7 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
     for before, after in both:
         matching.join_closest(before, after, lambda symbol: (symbol.form, symbol.owners, symbol.name))
         join_between_neighbours(matching, functions(before), functions(after))
+        part_chance_renames(matching, functions(before))
     follow_owners(matching, bases, heads)
     for before, _ in both:
         _part_new_overloads(matching, functions(before))

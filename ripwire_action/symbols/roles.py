@@ -28,7 +28,7 @@ _PATHS: dict[Role, str] = {
     "fixture": r"(^|/)([Ff]ixtures?|__fixtures__|__mocks__|testdata|tests?/[^/]*fix)/",
     "test": (
         r"(^|/)([Tt]ests?|__tests__|e2e|regress|[^/]+([._-]tests|Tests|[_-]testing[_-]support)|src/[a-z]+Test)/"
-        r"|(^|/)test[_-]?(utils?|helpers?|support)/|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$"
+        r"|(^|/)test[_-]?(utils?|helpers?|support)/|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs)|tests?\.sh)$"
         r"|[._-](unit)?test\.[^/]+$|_tests\.rs$|[._]spec\.[^/]+$"
         r"|[a-z0-9]Tests?\.(java|kt|cs|swift|php)$|(^|/)spec/.*\.rb$"
         r"|(^|/)fuzz(ing|ers?|_targets)?/|[_-]fuzz(er)?\.[^/]+$"

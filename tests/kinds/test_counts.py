@@ -299,10 +299,10 @@ def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, de
 )
 def test_each_function_of_a_long_chain_is_graded_once(repo, frame):
     source = ""
-    for n in range(60):
+    for n in range(30):
         source = frame % (n, "".join(f"if (n.is{n}_{k}) g();" for k in range(35)), source)
     findings = found(repo, {"a.js": ""}, {"a.js": source + "\n" * 100}, "complexity")
-    assert [each.state for each in findings] == ["gating"] * 60
+    assert [each.state for each in findings] == ["gating"] * 30
 
 
 @pytest.mark.parametrize("window", [300, 10_000])

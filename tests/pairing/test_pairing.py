@@ -229,3 +229,22 @@ def test_a_function_that_takes_the_place_of_its_wrapper_is_compared_with_itself(
     assert brief(found(repo, {"a.py": base}, {"a.py": head}, "complexity")) == [
         ("a.py", "total", was, 20, state)
     ]
+
+
+def locked(name, *statements):
+    inside = "".join(f"        {each}\n" for each in statements)
+    opening = (
+        f"def {name}(store, token=None):\n    store.lock.acquire(token, wait=True).check(strict=False)\n"
+    )
+    return f"{opening}    try:\n{inside}    finally:\n        store.lock.release(token)\n"
+
+
+@pytest.mark.parametrize(
+    ("kept", "origin"), [("pass", "new-symbol"), ("yield sorted(store.groups)", "preexisting")]
+)
+def test_a_frame_that_every_neighbour_has_is_no_sign_of_a_rename(repo, kept, origin):
+    others = locked("count", "return 1") + locked("clear", "del store.jobs")
+    branches = [f"if query.is_{n}: found_{n}(query)" for n in range(20)]
+    base, head = locked("groups", "yield sorted(store.groups)"), locked("query", kept, *branches)
+    findings = found(repo, {"a.py": others + base}, {"a.py": others + head}, "complexity")
+    assert [each.origin for each in findings] == [origin]
