@@ -1,7 +1,8 @@
 """Does the work in a second process, so that a grammar that crashes, hangs or eats memory costs one file.
 
 The worker notes in shared memory which source it is parsing. If it dies there, the work starts again
-with that source refused. That is safe because running twice changes nothing.
+with that source refused. If it was parsing several, it starts again with one at a time.
+That is safe because running twice changes nothing.
 """
 
 import mmap
@@ -11,12 +12,14 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from ripwire_action.cli.cores import AllCores
 from ripwire_action.model.errors import CannotRun
-from ripwire_action.symbols import watch
+from ripwire_action.symbols import cores, watch
 
 # CPU time, so that a busy runner skips nothing.
 MAX_PARSE_SECONDS = 3
@@ -24,6 +27,10 @@ MAX_PARSE_MIB = 1024
 # Each costs a new start.
 MAX_REFUSED = 20
 
+# No hash is -1.
+_SEVERAL = -1
+# A syntax tree takes about 30 times the bytes of its source.
+_TREE_FACTOR = 64
 _CANCELLING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -56,6 +63,7 @@ class _Supervisor:
         self._parsing = memoryview(mmap.mmap(-1, 8)).cast("q")
         self._refused: dict[int, str] = {}
         self._cancelled = False
+        self._is_careful = (os.cpu_count() or 1) < 2
         self._lifeline = os.pipe()
 
     def run(self, work: Callable[[], int], scratch: str) -> int:
@@ -83,11 +91,12 @@ class _Supervisor:
                 f"The run was ended by signal {number} ({signal.strsignal(number)}). "
                 "If it had memory enough, this is a bug: please report it."
             )
+        if self._parsing[0] == _SEVERAL:
+            self._is_careful = True
+            return
         if len(self._refused) == MAX_REFUSED:
             raise Died(f"Over {MAX_REFUSED} files are too much for their grammars. Split the change.")
-        self._refused[self._parsing[0]] = (
-            f"it takes more than {MAX_PARSE_SECONDS} s to parse" if number == signal.SIGPROF else _too_much()
-        )
+        self._refused[self._parsing[0]] = _too_long() if number == signal.SIGPROF else _too_much()
 
     def _pass_on(self, number: int, worker: int) -> None:
         self._cancelled = True
@@ -100,6 +109,8 @@ class _Supervisor:
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         tempfile.tempdir = scratch
         watch.parsing = self._watching
+        if not self._is_careful:
+            cores.current = AllCores(lambda size: self._limited(_SEVERAL, _TREE_FACTOR * size))
         os.close(self._lifeline[1])
         threading.Thread(target=self._end_with_supervisor, daemon=True).start()
         _on_cancel(_interrupt)
@@ -112,18 +123,36 @@ class _Supervisor:
     def _watching(self, fingerprint: int) -> Iterator[None]:
         if fingerprint in self._refused:
             raise watch.Refused(self._refused[fingerprint])
+        if self._parsing[0] == _SEVERAL:
+            # The timer is the whole process's, so it ends a hang only once the other threads are done.
+            signal.setitimer(signal.ITIMER_PROF, MAX_PARSE_SECONDS)
+            start = time.thread_time()
+            yield
+            if time.thread_time() - start > MAX_PARSE_SECONDS:
+                raise watch.Refused(_too_long())
+            return
+        try:
+            with self._limited(fingerprint):
+                yield
+        except MemoryError:
+            raise watch.Refused(_too_much()) from None
+
+    @contextmanager
+    def _limited(self, fingerprint: int, more_bytes: int = 0) -> Iterator[None]:
         before = resource.getrlimit(resource.RLIMIT_AS)
         self._parsing[0] = fingerprint
         try:
-            _cap_memory(*before)
+            _cap_memory((MAX_PARSE_MIB << 20) + more_bytes, *before)
             signal.setitimer(signal.ITIMER_PROF, MAX_PARSE_SECONDS)
             yield
-        except MemoryError:
-            raise watch.Refused(_too_much()) from None
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
             resource.setrlimit(resource.RLIMIT_AS, before)
             self._parsing[0] = 0
+
+
+def _too_long() -> str:
+    return f"it takes more than {MAX_PARSE_SECONDS} s to parse"
 
 
 def _too_much() -> str:
@@ -131,10 +160,10 @@ def _too_much() -> str:
     return f"it crashes its grammar, or takes more than {MAX_PARSE_MIB} MiB to parse"
 
 
-def _cap_memory(soft: int, hard: int) -> None:
+def _cap_memory(room: int, soft: int, hard: int) -> None:
     # Only Linux has this file, and only Linux holds a process to the cap.
     with suppress(FileNotFoundError), open("/proc/self/statm", "rb", buffering=0) as sizes:
-        cap = int(sizes.read(64).split()[0]) * mmap.PAGESIZE + (MAX_PARSE_MIB << 20)
+        cap = int(sizes.read(64).split()[0]) * mmap.PAGESIZE + room
         if soft == resource.RLIM_INFINITY or cap < soft:
             resource.setrlimit(resource.RLIMIT_AS, (cap, hard))
 

@@ -1,6 +1,6 @@
 """Measures a change once, and grades its measures under a policy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ripwire_action.gate.policy import Policy
@@ -9,7 +9,11 @@ from ripwire_action.model.findings import Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.report import Improvement
 from ripwire_action.model.symbols import Role, Symbol
+from ripwire_action.symbols import cores
 from ripwire_action.symbols.change import Change
+
+# Fewer edited functions are measured before a second process would pay for itself.
+MEANWHILE_FROM_FUNCTIONS = 200
 
 
 @record
@@ -47,10 +51,19 @@ class Measurement:
                     yield Improvement(measure.kind, measure.symbol, measure.was, measure.now)
 
     def _used_by(self, policy: Policy) -> Iterator[Measure]:
-        for name in filter(policy.uses, KINDS):
-            if name not in self._measures:
-                self._measures[name] = list(KINDS[name].measure(self.change))
-            yield from self._measures[name]
+        names = list(filter(policy.uses, KINDS))
+        due = [name for name in names if name not in self._measures]
+        local = [name for name in due if KINDS[name].is_local]
+        if local and len(self.change.edited_functions) >= MEANWHILE_FROM_FUNCTIONS:
+            with cores.current.meanwhile(lambda: self._measure(local), self.change.symbols) as result:
+                self._measures |= self._measure(name for name in due if name not in local)
+                self._measures |= result()
+        else:
+            self._measures |= self._measure(due)
+        return (measure for name in names for measure in self._measures[name])
+
+    def _measure(self, kinds: Iterable[str]) -> dict[str, list[Measure]]:
+        return {name: list(KINDS[name].measure(self.change)) for name in kinds}
 
     def _grade(self, measure: Measure, policy: Policy) -> Graded | None:
         """A symbol that moved is held to the stricter of its two places, so that moving hides nothing."""

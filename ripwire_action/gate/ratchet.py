@@ -94,6 +94,8 @@ def _largest(rows: Iterable[Row]) -> Row | None:
 
 
 def _match(measures: Sequence[Measure], rows: Sequence[Row], moves: Moves) -> list[_Matches]:
+    if not rows:
+        return [_Matches()] * len(measures)
     by_key: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
         by_key[row_key(row)].append(row)

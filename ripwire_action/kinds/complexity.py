@@ -70,6 +70,7 @@ KIND = Kind(
     blind_spots="Recursion, jumps and branching that is done through data or dispatch cost nothing.",
     bar=15,
     step=LEAP,
+    is_local=True,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

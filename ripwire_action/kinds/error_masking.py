@@ -85,6 +85,7 @@ KIND = Kind(
     fix="Catch only the error that you expect, handle it or pass it on, or say in a comment why it is safe.",
     blind_spots="Ignored return values and code outside a function are not seen, and any comment explains.",
     mode="advise",
+    is_local=True,
     measure=_measure,
     grade=_grade,
     size=_ALL.size,

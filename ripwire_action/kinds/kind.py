@@ -36,6 +36,8 @@ class Kind:
     bar: int | None = None
     step: int = 1
     mode: Mode = "gate"
+    # It reads only the changed files, and so can be measured while the other kinds read the repository.
+    is_local: bool = False
     # Every count that the change moved, up or down, whatever the bar.
     measure: Callable[[Change], Iterable[Measure]]
     # None if the measure is no finding under these thresholds.

@@ -58,6 +58,7 @@ KIND = Kind(
     blind_spots="Only the deepest place counts, so a second place just as deep adds nothing.",
     bar=4,
     step=2,
+    is_local=True,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

@@ -29,6 +29,7 @@ KIND = Kind(
     bar=5,
     step=2,
     mode="advise",
+    is_local=True,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

@@ -35,6 +35,7 @@ KIND = Kind(
     fix="Finish the work, or cite the issue that tracks it.",
     blind_spots="Comments outside a function, and stubs that return a dummy value, are not seen.",
     mode="advise",
+    is_local=True,
     measure=_measure,
     grade=_grade,
     size=_SITES.size,

@@ -191,9 +191,9 @@ def _deleted_lines(change: Change) -> Iterator[tuple[SourceFile, dict[int, bytes
         after = change.head.file(file.head) if file.head else None
         # What a file that can no longer be read still refers to is unknown.
         if before and (after or not file.head):
-            kept = set(after.data.split(b"\n")) if after else set()
-            lines = enumerate(before.data.split(b"\n"), 1)
-            yield before, {number: line for number, line in lines if line not in kept}
+            lines = dict(before.unborrowed_lines())
+            gone = set(lines.values()).difference(after.data.split(b"\n") if after else ())
+            yield before, {number: line for number, line in lines.items() if line in gone}
 
 
 def _measure(suspect: _Suspect) -> Measure:

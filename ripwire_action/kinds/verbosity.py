@@ -63,6 +63,7 @@ KIND = Kind(
     blind_spots="A table that is built by calls counts as logic, and classes and files are not measured.",
     bar=60,
     step=30,
+    is_local=True,
     measure=_COUNTED.measure,
     grade=_COUNTED.grade,
     size=_COUNTED.size,

@@ -82,7 +82,7 @@ CSHARP = Language(
         "property_declaration": _property,
         "field_declaration": _fields,
     },
-    opening=rb"\{|=>",
+    openings=(rb"\{", rb"=>"),
     literals=_LITERALS,
     labels={"assignment_expression": "left"},
     calls={"invocation_expression": "function"},

@@ -58,7 +58,7 @@ GO = Language(
         "var_spec": _values,
         "const_spec": _values,
     },
-    opening=rb"func",
+    openings=(rb"func",),
     inert=("import_declaration",),
     literals=("func_literal",),
     labels={"keyed_element": "key"},

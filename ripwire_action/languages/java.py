@@ -60,7 +60,7 @@ JAVA = Language(
         "field_declaration": _fields,
         "constant_declaration": _fields,
     },
-    opening=rb"\{|->",
+    openings=(rb"\{", rb"->"),
     inert=("import_declaration",),
     literals=("lambda_expression",),
     calls={"method_invocation": "name", "object_creation_expression": "type"},

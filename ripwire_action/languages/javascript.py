@@ -116,7 +116,7 @@ JAVASCRIPT = Language(
         "pair": _property,
         "assignment_expression": _assignment,
     },
-    opening=rb"\{|=>",
+    openings=(rb"\{", rb"=>"),
     literals=_LITERALS,
     labels={"pair": "key", "assignment_expression": "left", "export_statement": "default"},
     calls={"call_expression": "function", "new_expression": "constructor"},

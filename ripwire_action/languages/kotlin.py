@@ -63,7 +63,7 @@ KOTLIN = Language(
         "type_alias": named("type", "type"),
         "property_declaration": _property,
     },
-    opening=rb"\{|fun",
+    openings=(rb"\{", rb"fun"),
     literals=_LITERALS,
     calls={"call_expression": ""},
     scope="owner",

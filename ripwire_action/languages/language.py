@@ -79,8 +79,9 @@ class Language:
 
     # The outline. The keys of each mapping are node types.
     definitions: Mapping[str, Reader]
-    # Inside a function or a value, a node whose text lacks this pattern holds no definition.
-    opening: bytes = rb"\{"
+    # Inside a function or a value, a node whose text lacks these patterns holds no definition.
+    # Each opens with a literal, which makes it many times quicker to find than a choice of them.
+    openings: tuple[bytes, ...] = (rb"\{",)
     # Nor does a node of these types, wherever it stands.
     inert: Collection[str] = ()
     literals: Collection[str] = ()

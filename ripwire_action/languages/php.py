@@ -36,7 +36,7 @@ PHP = Language(
         **{f"{word}_declaration": named("type") for word in _TYPES},
         "const_declaration": _constants,
     },
-    opening=rb"function|fn",
+    openings=(rb"function", rb"fn"),
     literals=("anonymous_function", "arrow_function"),
     labels={"assignment_expression": "left"},
     calls={

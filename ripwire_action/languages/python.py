@@ -51,7 +51,7 @@ PYTHON = Language(
         "class_definition": named("type"),
         "assignment": _assignment,
     },
-    opening=rb"def[\s\\]|class[\s\\]|lambda",
+    openings=(rb"def[\s\\]", rb"class[\s\\]", rb"lambda"),
     inert=("import_statement", "import_from_statement", "decorator", "call", "argument_list", "string"),
     literals=("lambda",),
     labels={"pair": "key", "keyword_argument": "name", "assignment": "left"},

@@ -81,7 +81,7 @@ RUBY = Language(
         "singleton_class": _singleton_class,
         "assignment": _constant,
     },
-    opening=rb"def|do|\{",
+    openings=(rb"def", rb"do", rb"\{"),
     literals=("do_block", "block"),
     labels={"pair": "key", "assignment": "left"},
     calls={"call": "method"},

@@ -68,7 +68,7 @@ RUST = Language(
         ),
         **dict.fromkeys(("const_item", "static_item", "macro_definition"), named("value")),
     },
-    opening=rb"fn\s|\|",
+    openings=(rb"fn\s", rb"\|"),
     literals=("closure_expression",),
     labels={"field_initializer": "field"},
     calls={"call_expression": "function"},

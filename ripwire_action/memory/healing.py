@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ripwire_action.memory.keys import content_id, key_of, keys_at, legacy_keys, scopes
 from ripwire_action.memory.naming import symbols_in
@@ -15,6 +16,7 @@ from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
 from ripwire_action.model.symbols import Skipped, Symbol
 from ripwire_action.scan.files import holding
+from ripwire_action.symbols import cores
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.parse import parse
 
@@ -67,8 +69,9 @@ class Healer:
     @cached_property
     def all_symbols(self) -> list[Symbol]:
         """This parses the whole tree, so it is the last resort. The syntax trees are not kept."""
-        files = (parse(*file) for file in self.codebase.tree.read_many(self.codebase.source_paths()))
-        return [symbol for file in files if not isinstance(file, Skipped) for symbol in file.symbols]
+        files = self.codebase.tree.read_many(self.codebase.source_paths())
+        outlines = cores.current.parse_each(_symbols, files)
+        return sorted(chain.from_iterable(outlines), key=lambda symbol: symbol.path)
 
     def named_by(self, rows: Iterable[Row]) -> list[Symbol]:
         """The symbols of the files that the rows' locators name."""
@@ -177,6 +180,11 @@ class Healer:
         paths = sorted(set(paths))
         self.codebase.load(paths)
         return list(symbols_in(self.codebase, paths))
+
+
+def _symbols(path: str, data: bytes) -> Sequence[Symbol]:
+    file = parse(path, data)
+    return () if isinstance(file, Skipped) else file.symbols
 
 
 def _in_one_file(symbols: Iterable[Symbol]) -> bool:

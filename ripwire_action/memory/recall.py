@@ -127,7 +127,16 @@ def _symbol_touches(change: Change, by_target: Mapping[str, list[Note]]) -> Iter
             subject = noted.setdefault((pair.base.path, target), [])
             subject.append(pair.base)
             loosened = pair.head is None or target not in targets_of(pair.head)
-            yield from (_Touch(note, subject, pair, pair.edited, loosened) for note in by_target[target])
+            yield from (
+                _Touch(note, subject, pair, _is_edited(change, pair), loosened) for note in by_target[target]
+            )
+
+
+def _is_edited(change: Change, pair: Pair) -> bool:
+    base, head = pair.base, pair.head
+    if not (pair.edited and base and head and head.form == "type"):
+        return pair.edited
+    return change.base.file_of(base).differs(base, change.head.file_of(head), head)
 
 
 def _left_dangling(change: Change, touches: Sequence[_Touch]) -> set[Note]:

@@ -93,6 +93,7 @@ class Pair:
     base: Symbol | None
     head: Symbol | None
     # More changed than its place, its name, its layout and its comments. True of a new or removed one.
+    # Of a type it is true after any change to its text, since only a note needs to know more.
     edited: bool
 
 

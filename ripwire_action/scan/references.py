@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _spaced = lru_cache(maxsize=4)(spaced)
+# So many words are quicker to look at one by one than to sort out first.
+_FEW = 4
 
 
 class Name(NamedTuple):
@@ -66,10 +69,14 @@ class Mentions:
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         package = posixpath.dirname(path)
-        for word in self._open.keys() & held:
+        wanted = self._open.keys() & held
+        doubtful = wanted & _commented(path, data) if len(wanted) > _FEW else wanted
+        for word in wanted:
             limits = self._open[word]
             places = [where for where in (None, package) if where in limits]
-            for where in places if places and not _only_in_comments(path, data, word) else ():
+            for where in (
+                places if places and not (word in doubtful and _only_in_comments(path, data, word)) else ()
+            ):
                 holders = self.holders[Name(word, where)]
                 holders.append(path)
                 if len(holders) >= limits[where]:
@@ -83,7 +90,7 @@ def references(file: SourceFile, word: bytes, besides: Collection[range] = ()) -
     """The mentions of a word, but for those in comments, in docstrings and at the offsets `besides`."""
     for offset in offsets(_spaced(file.data), word):
         if not any(offset in span for span in besides):
-            node = file.root.descendant_for_byte_range(offset, offset + 1) or file.root
+            node = file.node_at(offset)
             if not _is_remark(file, node, offset):
                 yield Reference(node, offset)
 
@@ -95,6 +102,13 @@ def _is_remark(file: SourceFile, node: Node, offset: int) -> bool:
     statement = parent.parent if parent and file.language.docstrings else None
     # An example in a docstring is run as a test.
     return bool(statement and is_docstring(statement)) and b">>>" not in _line_before(file.data, offset)
+
+
+def _commented(path: str, data: bytes) -> set[bytes]:
+    """At least the words in the file's line comments."""
+    language = language_of(path)
+    comments = re.findall(re.escape(language.line_comment) + b".*", data) if language else ()
+    return set(spaced(b" ".join(comments)).split())
 
 
 def _only_in_comments(path: str, data: bytes, word: bytes) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from ripwire_action.languages import language_of
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import FileChange, History
@@ -12,6 +13,7 @@ from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.extraction import Donors
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
+from ripwire_action.symbols.parse import SourceFile
 
 # How much of other code a function's first and last lines may bring along.
 _SHARED_LINE = 1000
@@ -47,6 +49,12 @@ class Change:
     @cached_property
     def donors(self) -> Donors:
         return Donors(self.base, self.head, self.edited_functions)
+
+    def symbols(self) -> list[Symbol]:
+        """Every symbol of the changed files on both sides, those that were set aside too."""
+        sides = (side for file in self.files for side in ((self.base, file.base), (self.head, file.head)))
+        files = (codebase.file(path) for codebase, path in sides if path)
+        return [symbol for file in files if file for symbol in file.symbols]
 
     def existing_inside(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The functions nested in this one that the base has too."""
@@ -103,15 +111,26 @@ def compare(
         for file in head.tree.changes(base.tree)
         if not all(ignore(path) for path in (file.base, file.head) if path)
     ]
-    base.load(file.base for file in files if file.base)
-    earlier = {file.head: base.file(file.base) for file in files if file.base and file.head}
-    head.load((file.head for file in files if file.head), earlier.get)
+    _load(base, head, files)
     versions = [
         (base.file(file.base) if file.base else None, head.file(file.head) if file.head else None)
         for file in files
     ]
     pairs, skipped = set_aside(base, head, files, pair_symbols(versions))
     return Change(base, head, history, time, files, pairs, skipped)
+
+
+def _load(base: Codebase, head: Codebase, files: Sequence[FileChange]) -> None:
+    """The head is searched for references and originals, and so is parsed whole. The base borrows from it."""
+    earlier = {file.head: file.base for file in files if file.base and file.head and language_of(file.base)}
+    data = dict(base.tree.read_many(earlier.values()))
+
+    def lend(file: SourceFile) -> None:
+        if (path := earlier.get(file.path)) in data:
+            base.parsed(path, data[path], file)
+
+    head.load((file.head for file in files if file.head), lend)
+    base.load(file.base for file in files if file.base)
 
 
 def lines_of(codebase: Codebase, symbol: Symbol | None) -> Lines:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ripwire_action.languages import language_of
 from ripwire_action.model.repository import Tree
 from ripwire_action.model.symbols import Metrics, Role, Skipped, Symbol
+from ripwire_action.symbols import cores
 from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import Roles
 
@@ -26,12 +27,19 @@ class Codebase:
             self._source_paths = sorted(filter(language_of, self.tree.paths()))
         return self._source_paths
 
-    def load(self, paths: Iterable[str], like: Callable[[str], SourceFile | None] = lambda _: None) -> None:
-        """Parse these files now, from one bulk read. It is quicker given another version of each."""
+    def load(self, paths: Iterable[str], then: Callable[[SourceFile], object] = lambda _: None) -> None:
+        """Parse these files now, from one bulk read. `then` is given each at once, perhaps in a thread."""
+
+        def read(path: str, data: bytes) -> SourceFile | Skipped:
+            file = parse(path, data)
+            if isinstance(file, SourceFile):
+                then(file)
+            return file
+
         wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
         if wanted:
-            found = {path: parse(path, data, like(path)) for path, data in self.tree.read_many(wanted)}
-            self._parsed |= wanted | found
+            parsed = cores.current.parse_each(read, self.tree.read_many(wanted))
+            self._parsed |= wanted | {file.path: file for file in parsed}
 
     def file(self, path: str) -> SourceFile | None:
         """None if it is absent, is not source, or was skipped."""

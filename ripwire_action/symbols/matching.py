@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import filterfalse
 
 from ripwire_action.model.symbols import Metrics, Symbol
 from ripwire_action.symbols.codebase import is_measured
@@ -22,7 +23,9 @@ def functions(symbols: Iterable[Symbol | None]) -> list[Symbol]:
 
 class Matching:
     def __init__(self, files: Iterable[SourceFile]) -> None:
-        self._files = {symbol: file for file in files for symbol in file.symbols}
+        self._files: dict[Symbol, SourceFile] = {}
+        for file in files:
+            self._files |= dict.fromkeys(file.symbols, file)
         self._runs: dict[Symbol, Runs] = {}
         # Holds each pair both ways round.
         self.partner: dict[Symbol, Symbol] = {}
@@ -51,7 +54,7 @@ class Matching:
         return base.source != head.source and self._files[base].differs(base, self._files[head], head)
 
     def free(self, symbols: Iterable[Symbol]) -> list[Symbol]:
-        return [symbol for symbol in symbols if symbol not in self.partner]
+        return list(filterfalse(self.partner.__contains__, symbols))
 
     def join(self, base: Symbol, head: Symbol) -> None:
         if base not in self.partner and head not in self.partner:
@@ -76,9 +79,15 @@ class Matching:
 
     def join_equal(self, bases: Iterable[Symbol], heads: Iterable[Symbol], key: Key) -> None:
         """Pair those that share a key, in source order."""
-        for group in self.groups(bases, heads, key):
-            for base, head in zip(*group, strict=False):
-                self.join(base, head)
+        bases, heads = self.free(bases), self.free(heads)
+        waiting: dict[Hashable, list[Symbol]] = defaultdict(list)
+        for base in reversed(bases if heads else ()):
+            waiting[key(base)].append(base)
+        waiting.pop(None, None)
+        for head in heads if waiting else ():
+            if queue := waiting.get(key(head)):
+                base = queue.pop()
+                self.partner[base], self.partner[head] = head, base
 
     def join_alike(
         self,

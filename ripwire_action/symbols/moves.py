@@ -93,6 +93,9 @@ def join_between_neighbours(matching: Matching, bases: Sequence[Symbol], heads: 
 
 def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
     """A function is not renamed into one that shares with it only what its neighbours have too."""
+    if all(matching.partner.get(base, base).name == base.name for base in bases):
+        return
+    bases = functions(bases)
     for number, base in enumerate(bases):
         head = matching.partner.get(base)
         if not head or head.name == base.name or matching.likeness(base, head).overall >= _SURE:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages.language import Definition, Language, Place
 from ripwire_action.languages.nodes import text
-from ripwire_action.model.symbols import Symbol, Visibility
+from ripwire_action.model.symbols import Form, Symbol, Visibility
 from ripwire_action.symbols.anonymous import context_name, is_titled
 from ripwire_action.symbols.parameters import parameters_of
 from ripwire_action.symbols.syntax import Unreadable, first_line, last_line
@@ -27,7 +27,7 @@ _SECTIONS: dict[str, Visibility] = {"private": "private", "protected": "public",
 
 
 @dataclass(slots=True)
-class _Owner:
+class Owner:
     """A definition, as its members see it."""
 
     definition: Definition | None = None
@@ -42,19 +42,26 @@ class _Owner:
     section: Visibility | None = None
 
 
+class Entry(NamedTuple):
+    symbol: Symbol
+    definition: Definition
+    owner: Owner
+
+
 class _Outline:
     def __init__(
         self, path: str, language: Language, data: bytes, root: Node, leaves: Collection[bytes]
     ) -> None:
         self.leaves = leaves
         self.path, self.language, self.data = path, language, data
-        self.openings = [match.start() for match in re.finditer(language.opening, data)] + [len(data)]
+        matches = (match for opening in language.openings for match in re.finditer(opening, data))
+        self.openings = [*sorted(match.start() for match in matches), len(data)]
         self.exports = language.exports(root, data) if language.exports else None
-        self.found: list[tuple[Symbol, Definition]] = []
+        self.found: list[Entry] = []
         is_internal = bool(language.internal_paths and re.search(language.internal_paths, path))
-        self._walk(root, _Owner(is_public=not is_internal))
+        self._walk(root, Owner(is_public=not is_internal))
 
-    def _walk(self, root: Node, top: _Owner) -> None:
+    def _walk(self, root: Node, top: Owner) -> None:
         notable = {*self.language.definitions, *self.language.literals}
         section, inert = self.language.section, self.language.inert
         stack = [(root, top, 0)]
@@ -70,14 +77,14 @@ class _Outline:
             elif kind == section and not owner.in_function:
                 owner.section = _section(node) or owner.section
 
-    def _children(self, node: Node, owner: _Owner) -> list[Node]:
+    def _children(self, node: Node, owner: Owner) -> list[Node]:
         """Inside code, only those that may hold a definition."""
         return list(filter(self._may_hold_one, node.named_children)) if owner.in_code else node.named_children
 
     def _may_hold_one(self, node: Node) -> bool:
         return self.openings[bisect_left(self.openings, node.start_byte)] < node.end_byte
 
-    def _read(self, node: Node, owner: _Owner, depth: int) -> Sequence[Definition]:
+    def _read(self, node: Node, owner: Owner, depth: int) -> Sequence[Definition]:
         if depth > MAX_DEFINITION_DEPTH:
             raise Unreadable(f"it has a definition nested more than {MAX_DEFINITION_DEPTH} levels deep")
         if len(owner.names) > MAX_OWNERS:
@@ -98,59 +105,60 @@ class _Outline:
         return definition.form == "function" and self.language.body(definition.inner) is not None
 
     def _enter(
-        self, definitions: Sequence[Definition], owner: _Owner, depth: int
-    ) -> list[tuple[Node, _Owner, int]]:
+        self, definitions: Sequence[Definition], owner: Owner, depth: int
+    ) -> list[tuple[Node, Owner, int]]:
         """Records the definitions, and gives the nodes in them that may hold more."""
-        inside: list[tuple[Node, _Owner, int]] = []
+        inside: list[tuple[Node, Owner, int]] = []
         for definition in definitions:
-            members = self._add(definition, owner)
-            if not self._is_known_leaf(definition):
+            visibility = self._visibility(definition, owner)
+            is_test = owner.is_test or self.language.is_test(definition)
+            if definition.form != "namespace":
+                self.found.append(self._entry(definition, definition.form, owner, visibility, is_test))
+            if not self._is_leaf(definition):
+                members = _as_owner(definition, owner, visibility == "public", is_test)
                 inside.extend((each, members, depth) for each in self._children(definition.inner, members))
         return inside[::-1]
 
-    def _is_known_leaf(self, definition: Definition) -> bool:
-        """A named function that holds no definition in one place holds none in another."""
-        is_named = definition.form == "function" and definition.name_node is not None
-        return is_named and self.found[-1][0].source in self.leaves and not definition.span.has_error
-
-    def _add(self, definition: Definition, owner: _Owner) -> _Owner:
-        form, name, span = definition.form, definition.name, definition.span
-        owners = owner.names + definition.qualifier
-        visibility = self._visibility(definition, owner)
-        is_test = owner.is_test or self.language.is_test(definition)
-        if form != "namespace":
-            symbol = Symbol(
-                path=self.path,
-                language=self.language.name,
-                form=form,
-                name=name,
-                owners=owners,
-                signature="",
-                scope=self._scope(definition, owner),
-                line=first_line(span),
-                end_line=last_line(span),
-                source=self.data[span.start_byte : span.end_byte],
-                has_body=form != "function" or self._is_measured(definition),
-                visibility=visibility,
-                is_test=is_test,
-                anonymous=definition.anonymous,
-            )
-            variant = owner.definition.variant if owner.definition else ""
-            self.found.append((symbol, definition._replace(variant=variant) if variant else definition))
-        is_function, is_scope = form == "function", form in ("type", "namespace")
-        return _Owner(
-            definition=definition,
-            names=(*owners, name) if name else owners,
-            # Ruby's `class << self` has no name, and its members keep the class as their scope.
-            scope=name if is_scope and (name or not definition.variant) else owner.scope,
-            is_public=visibility == "public",
-            is_test=is_test,
-            in_code=not is_scope,
-            in_function=owner.in_function or is_function,
-            in_named_function=owner.in_named_function or (is_function and definition.name_node is not None),
+    def _is_leaf(self, definition: Definition) -> bool:
+        if definition.form != "function":
+            return definition.form == "value" and not self._may_hold_one(definition.inner)
+        if definition.name_node is None:
+            return False
+        # The opening that it starts with is its own.
+        start, end = definition.inner.byte_range
+        if self.openings[bisect_right(self.openings, start)] >= end:
+            return True
+        # A named function that holds no definition in one place holds none in another.
+        return (
+            bool(self.leaves)
+            and self.found[-1].symbol.source in self.leaves
+            and not definition.span.has_error
         )
 
-    def _scope(self, definition: Definition, owner: _Owner) -> str:
+    def _entry(
+        self, definition: Definition, form: Form, owner: Owner, visibility: Visibility, is_test: bool
+    ) -> Entry:
+        span = definition.span
+        symbol = Symbol(
+            path=self.path,
+            language=self.language.name,
+            form=form,
+            name=definition.name,
+            owners=owner.names + definition.qualifier,
+            signature="",
+            scope=self._scope(definition, owner),
+            line=first_line(span),
+            end_line=last_line(span),
+            source=self.data[span.start_byte : span.end_byte],
+            has_body=form != "function" or self._is_measured(definition),
+            visibility=visibility,
+            is_test=is_test,
+            anonymous=definition.anonymous,
+        )
+        variant = owner.definition.variant if owner.definition else ""
+        return Entry(symbol, definition._replace(variant=variant) if variant else definition, owner)
+
+    def _scope(self, definition: Definition, owner: Owner) -> str:
         if definition.name_node is None:
             # ripwire has no such symbol. With its owners in the key, a row covers no namesake.
             return ".".join(owner.names)
@@ -160,7 +168,7 @@ class _Outline:
             return definition.name
         return definition.qualifier[-1] if definition.qualifier else owner.scope
 
-    def _visibility(self, definition: Definition, owner: _Owner) -> Visibility:
+    def _visibility(self, definition: Definition, owner: Owner) -> Visibility:
         if definition.anonymous:
             return "internal"
         visibility = self.language.visibility(definition, Place(self.path, owner.definition, owner.section))
@@ -173,6 +181,22 @@ class _Outline:
         )
 
 
+def _as_owner(definition: Definition, owner: Owner, is_public: bool, is_test: bool) -> Owner:
+    name, owners = definition.name, owner.names + definition.qualifier
+    is_function, is_scope = definition.form == "function", definition.form in ("type", "namespace")
+    return Owner(
+        definition=definition,
+        names=(*owners, name) if name else owners,
+        # Ruby's `class << self` has no name, and its members keep the class as their scope.
+        scope=name if is_scope and (name or not definition.variant) else owner.scope,
+        is_public=is_public,
+        is_test=is_test,
+        in_code=not is_scope,
+        in_function=owner.in_function or is_function,
+        in_named_function=owner.in_named_function or (is_function and definition.name_node is not None),
+    )
+
+
 def _section(word: Node) -> Visibility | None:
     """In `private def f` and `class A : private B`, the word opens no section."""
     meaning = _SECTIONS.get(text(word))
@@ -181,12 +205,12 @@ def _section(word: Node) -> Visibility | None:
     )
 
 
-def _signatures(language: Language, namesakes: Sequence[tuple[Symbol, Definition]]) -> list[str]:
+def _signatures(language: Language, namesakes: Sequence[Entry]) -> list[str]:
     """The shortest marks that tell overloads apart. The only one with a body needs none."""
-    variants = [definition.variant for _, definition in namesakes]
+    variants = [definition.variant for _, definition, _ in namesakes]
     if len(set(variants)) == len(variants):
         return variants
-    lists = [parameters_of(language, definition.inner) for _, definition in namesakes]
+    lists = [parameters_of(language, definition.inner) for _, definition, _ in namesakes]
     typed = [", ".join(each.type or each.name for each in listed) for listed in lists]
     spelled = [", ".join(f"{each.name} {each.type}".strip() for each in listed) for listed in lists]
     options = (
@@ -194,35 +218,44 @@ def _signatures(language: Language, namesakes: Sequence[tuple[Symbol, Definition
         for option in (typed, spelled)
     )
     signatures = max([[""] * len(namesakes), *options], key=lambda option: len(set(option)))
-    with_body = [index for index, (symbol, _) in enumerate(namesakes) if symbol.has_body]
+    with_body = [index for index, (symbol, _, _) in enumerate(namesakes) if symbol.has_body]
     if len(with_body) == 1:
         signatures[with_body[0]] = ""
     return signatures
 
 
-def _leaves(known: Mapping[Symbol, Definition]) -> set[bytes]:
+def _leaves(known: Sequence[Entry]) -> set[bytes]:
     """The source of each named function that holds no other symbol."""
-    starts = sorted(definition.span.start_byte for definition in known.values())
+    starts = sorted(definition.span.start_byte for _, definition, _ in known)
     return {
         symbol.source
-        for symbol, (form, _, name_node, span, *_) in known.items()
+        for symbol, (form, _, name_node, span, *_), _ in known
         if form == "function" and name_node and not span.has_error
         if bisect_left(starts, span.end_byte) - bisect_left(starts, span.start_byte) == 1
     }
 
 
 def outline(
-    path: str, language: Language, data: bytes, root: Node, like: Mapping[Symbol, Definition]
-) -> dict[Symbol, Definition]:
-    """`like` is the outline of another version of the file, and only saves time."""
-    found = _Outline(path, language, data, root, _leaves(like)).found
-    by_name: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for index, (symbol, _) in enumerate(found):
+    path: str, language: Language, data: bytes, root: Node, like: Sequence[Entry] = ()
+) -> list[Entry]:
+    """Without signatures. `like` is the outline of another version of the file, and only saves time."""
+    return _Outline(path, language, data, root, _leaves(like)).found
+
+
+def signed(
+    language: Language, entries: Sequence[Entry], known: dict[tuple[Node, ...], list[str]]
+) -> list[Symbol]:
+    """Their symbols, each overload with its signature. `known` keeps those for another version to borrow."""
+    symbols = [entry.symbol for entry in entries]
+    by_name: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
+    for index, symbol in enumerate(symbols):
         if symbol.form == "function":
-            by_name[(*symbol.owners, symbol.name)].append(index)
+            by_name[symbol.owners, symbol.name].append(index)
     for indexes in by_name.values():
         if len(indexes) > 1:
-            namesakes = [found[index] for index in indexes]
-            for index, signature in zip(indexes, _signatures(language, namesakes), strict=True):
-                found[index] = replace(found[index][0], signature=signature), found[index][1]
-    return dict(found)
+            namesakes = [entries[index] for index in indexes]
+            nodes = tuple(entry.definition.span for entry in namesakes)
+            known[nodes] = known.get(nodes) or _signatures(language, namesakes)
+            for index, signature in zip(indexes, known[nodes], strict=True):
+                symbols[index] = replace(symbols[index], signature=signature)
+    return symbols

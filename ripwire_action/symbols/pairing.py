@@ -28,13 +28,15 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
     for before, after in both:
         _join_in_place(matching, before, after)
     join_moved(matching, matching.free(bases), matching.free(heads))
-    for before, after in both:
+    # In most files, every base symbol has its partner by now.
+    for before, after in (each for each in both if matching.free(each[0])):
         matching.join_closest(before, after, lambda symbol: (symbol.form, symbol.owners, symbol.name))
         join_between_neighbours(matching, functions(before), functions(after))
-        part_chance_renames(matching, functions(before))
+    for before, _ in both:
+        part_chance_renames(matching, before)
     follow_owners(matching, bases, heads)
     for before, _ in both:
-        _part_new_overloads(matching, functions(before))
+        _part_new_overloads(matching, functions(each for each in before if each.signature))
     join_unwrapped(matching, bases)
     join_moved_names(matching, bases, heads)
     return _pairs(matching, bases, heads)
@@ -95,16 +97,16 @@ def _unnamed_lines(symbol: Symbol) -> Runs:
 
 
 def _pairs(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> list[Pair]:
-    edited: dict[Symbol, bool] = {}
+    pairs = []
     holders: set[Place] = set()
     # Members come before their owners, so that a large owner is seldom read whole.
     for head in reversed(heads):
         base = matching.partner.get(head)
-        holds_edit = (head.path, (*head.owners, head.name)) in holders
-        edited[head] = base is None or (
-            base.source != head.source and (holds_edit or matching.differ(base, head))
-        )
-        if edited[head]:
+        edited = base is None or base.source != head.source
+        if edited and base and head.form != "type":
+            edited = (head.path, (*head.owners, head.name)) in holders or matching.differ(base, head)
+        if edited and (head.form != "type" or not base):
             holders.add(place(head))
-    pairs = [Pair(matching.partner.get(head), head, edited[head]) for head in heads]
+        pairs.append(Pair(base, head, edited))
+    pairs.reverse()
     return pairs + [Pair(base, None, True) for base in matching.free(bases)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import starmap, zip_longest
@@ -13,8 +13,10 @@ from ripwire_action.languages import Language, language_of
 from ripwire_action.languages.language import Definition
 from ripwire_action.model.symbols import Metrics, Skipped, Symbol
 from ripwire_action.symbols import tokens
+from ripwire_action.symbols.gaps import Gap, filled, find_gaps, ranges_between
 from ripwire_action.symbols.metrics import measure
-from ripwire_action.symbols.outline import outline
+from ripwire_action.symbols.outline import Entry, outline, signed
+from ripwire_action.symbols.reuse import kept_runs
 from ripwire_action.symbols.syntax import Syntax, Unreadable, error_lines, normalise, syntax_tree
 from ripwire_action.symbols.walker import Function
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # Searching a file for each of its functions takes quadratic time.
 MAX_FUNCTIONS = 10_000
+# With less of a file in gaps, the parser's own reuse is as quick.
+_WORTH_A_GAP = 0.3
 
 
 class SourceFile:
@@ -31,17 +35,77 @@ class SourceFile:
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        like = like if like and like.language is language else None
-        self._syntax: Syntax = syntax_tree(language, data, like._syntax if like else None)
-        self.root = self._syntax.tree.root_node
-        known = like._definitions if like else {}
-        self._definitions: dict[Symbol, Definition] = outline(path, language, data, self.root, known)
-        if sum(each.form == "function" for each in self._definitions) > MAX_FUNCTIONS:
+        like = (like._lender or like) if like and like.language is language else None
+        # The version that the definitions in the gaps are copied from.
+        self._lender: SourceFile | None = None
+        self._gaps: Sequence[Gap] = ()
+        if not (like and self._parse_between_gaps(like)):
+            self._parse_whole(like)
+        if sum(entry.symbol.form == "function" for entry in self._entries) > MAX_FUNCTIONS:
             raise Unreadable(f"it has more than {MAX_FUNCTIONS:,} functions")
+        self._signatures: dict[tuple[Node, ...], list[str]] = self._lender._signatures if self._lender else {}
         # In source order, an owner before its members.
-        self.symbols: Sequence[Symbol] = tuple(self._definitions)
+        self.symbols: Sequence[Symbol] = tuple(signed(language, self._entries, self._signatures))
         self._metrics: dict[Symbol, Metrics] = {}
         self._shapes: dict[Symbol, tuple[bytes, ...]] = {}
+
+    def _parse_whole(self, like: SourceFile | None) -> None:
+        self._syntax: Syntax = syntax_tree(self.language, self.data, like._syntax if like else None)
+        self.root = self._syntax.tree.root_node
+        self._entries: Sequence[Entry] = outline(
+            self.path, self.language, self.data, self.root, like._entries if like else ()
+        )
+
+    def _parse_between_gaps(self, like: SourceFile) -> bool:
+        # A section, or text that the grammar is kept from, reaches further than the guards can show.
+        if (
+            like.path != self.path
+            or like.root.has_error
+            or self.language.section
+            or like._syntax.text != like.data
+        ):
+            return False
+        gaps = find_gaps(self.language, like.data, like.root, like._entries, kept_runs(like.data, self.data))
+        if sum(len(gap.offsets) for gap in gaps) < _WORTH_A_GAP * len(self.data) or not gaps:
+            return False
+        syntax = syntax_tree(self.language, self.data, only=ranges_between(gaps, self.data))
+        root = syntax.tree.root_node
+        if root.has_error or syntax.text != self.data:
+            return False
+        entries = filled(outline(self.path, self.language, self.data, root), gaps)
+        if entries is None:
+            return False
+        self._syntax, self.root, self._entries, self._gaps, self._lender = syntax, root, entries, gaps, like
+        return True
+
+    def _close_gaps(self) -> None:
+        self._parse_whole(self._lender)
+        self._gaps, self._lender = (), None
+        vars(self).pop("_function_spans", None)
+
+    @cached_property
+    def _places(self) -> dict[Symbol, int]:
+        return {symbol: place for place, symbol in enumerate(self.symbols)}
+
+    def _definition(self, symbol: Symbol) -> Definition:
+        place = self._places[symbol]
+        gap = bisect_right(self._gaps, symbol.line, key=lambda gap: gap.lines.stop)
+        if gap < len(self._gaps) and self._gaps[gap].lines.start <= symbol.end_line:
+            self._close_gaps()
+        return self._entries[place].definition
+
+    def unborrowed_lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each line with its number, but for some that the other version is known to have too."""
+        start, number = 0, 1
+        for gap in self._gaps:
+            yield from enumerate(self.data[start : gap.offsets.start - 1].split(b"\n"), number)
+            start, number = gap.offsets.stop, gap.lines.stop
+        yield from enumerate(self.data[start:].split(b"\n"), number)
+
+    def node_at(self, offset: int) -> Node:
+        if any(offset in gap.offsets for gap in self._gaps):
+            self._close_gaps()
+        return self.root.descendant_for_byte_range(offset, offset + 1) or self.root
 
     @cached_property
     def lines(self) -> list[str]:
@@ -53,27 +117,27 @@ class SourceFile:
 
     @cached_property
     def _function_spans(self) -> frozenset[Node]:
-        return frozenset(each.span for each in self._definitions.values() if each.form == "function")
+        return frozenset(each.span for _, each, _ in self._entries if each.form == "function")
 
     def node(self, symbol: Symbol) -> Node:
-        return self._definitions[symbol].span
+        return self._definition(symbol).span
 
     def body(self, symbol: Symbol) -> Node | None:
-        return self.language.body(self._definitions[symbol].inner)
+        return self.language.body(self._definition(symbol).inner)
 
     def is_broken(self, symbol: Symbol) -> bool:
-        return self.node(symbol).has_error
+        return self.root.has_error and self.node(symbol).has_error
 
     def metrics(self, symbol: Symbol) -> Metrics:
         if symbol not in self._metrics:
-            function = Function(self.language, self.data, self._definitions[symbol], self._function_spans)
+            function = Function(self.language, self.data, self._definition(symbol), self._function_spans)
             self._metrics[symbol] = measure(function, is_method=bool(symbol.owners))
         return self._metrics[symbol]
 
     def shape(self, symbol: Symbol) -> tuple[bytes, ...]:
         """Its tokens without layout, comments or its own name. Equal shapes mean that nothing changed."""
         if symbol not in self._shapes:
-            self._shapes[symbol] = tuple(tokens.shape(self.language, self.data, self._definitions[symbol]))
+            self._shapes[symbol] = tuple(tokens.shape(self.language, self.data, self._definition(symbol)))
         return self._shapes[symbol]
 
     def differs(self, symbol: Symbol, file: SourceFile, other: Symbol) -> bool:
@@ -87,7 +151,7 @@ class SourceFile:
 
     def _shape(self, symbol: Symbol, members: Mapping[Node, bytes], shared: set[bytes]) -> Iterator[bytes]:
         whole = {node for node, source in members.items() if source in shared}
-        return tokens.shape(self.language, self.data, self._definitions[symbol], whole)
+        return tokens.shape(self.language, self.data, self._definition(symbol), whole)
 
     def _members(self, symbol: Symbol) -> dict[Node, bytes]:
         """The source of each function in a type."""

@@ -2,13 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
+
+_REACH = 4
+
+
+class Kept(NamedTuple):
+    """Lines that stay as they are, and how many lines and bytes further on they then stand."""
+
+    lines: range
+    line_shift: int
+    shift: int
+
+
+def kept_runs(before: bytes, after: bytes) -> list[Kept]:
+    old, new = before.split(b"\n"), after.split(b"\n")
+    old_places, new_places = _Places(old), _Places(new)
+    runs, row, new_row = [], 0, 0
+    for removed, added in _hunks(old[:-1], new[:-1]):
+        shift = new_places.at(new_row)[0] - old_places.at(row)[0]
+        runs.append(Kept(range(row + 1, removed.start + 1), new_row - row, shift))
+        row, new_row = removed.stop, added.stop
+    return runs
 
 
 def edited(tree: Tree, before: bytes, after: bytes) -> Tree:
@@ -30,24 +50,39 @@ def edited(tree: Tree, before: bytes, after: bytes) -> Tree:
 class _Places:
     def __init__(self, lines: Sequence[bytes]) -> None:
         self._lines = lines
-        self._lengths = [0, *accumulate(map(len, lines))]
+        self._line = self._length = 0
 
     def at(self, line: int) -> tuple[int, tuple[int, int]]:
         """The offset and point at which a line starts. Past the last, where the text ends."""
+        between = sum(map(len, self._lines[min(line, self._line) : max(line, self._line)]))
+        self._length += between if line > self._line else -between
+        self._line = line
         if line < len(self._lines):
-            return self._lengths[line] + line, (line, 0)
-        return self._lengths[line] + line - 1, (line - 1, len(self._lines[-1]))
+            return self._length + line, (line, 0)
+        return self._length + line - 1, (line - 1, len(self._lines[-1]))
 
 
 def _hunks(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[range, range]]:
     """A diff in linear time. A longer one than need be only costs reuse. The last hunk runs to the end."""
-    counts = Counter((*old, *new))
-    anchors = {line: number for number, line in enumerate(old) if counts[line] == 2}
-    kept_old = kept_new = 0
-    for number, line in enumerate(new):
-        if number == kept_new and kept_old < len(old) and line == old[kept_old]:
-            kept_old, kept_new = kept_old + 1, number + 1
-        elif (anchor := anchors.get(line, -1)) >= kept_old:
+    kept_old = kept_new = number = _same_lines(old, 0, new, 0)
+    first = dict(zip(reversed(old), count(len(old) - 1, -1)))
+    while number < len(new):
+        anchor = first.get(new[number], -1)
+        same = _same_lines(old, anchor, new, number) if anchor >= kept_old else 0
+        # The more lines an anchor would skip, the more must bear it out.
+        if same and _REACH * same * same >= anchor - kept_old:
             yield range(kept_old, anchor), range(kept_new, number)
-            kept_old, kept_new = anchor + 1, number + 1
+            kept_old, kept_new = anchor + same, number + same
+            number = kept_new
+        else:
+            number += 1
     yield range(kept_old, len(old) + 1), range(kept_new, len(new) + 1)
+
+
+def _same_lines(old: Sequence[bytes], i: int, new: Sequence[bytes], j: int) -> int:
+    """How many are the same from there on."""
+    most, same = min(len(old) - i, len(new) - j), 0
+    for step in (64, 8, 1):
+        while same + step <= most and old[i + same : i + same + step] == new[j + same : j + same + step]:
+            same += step
+    return same

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -43,6 +43,8 @@ def normalise(data: bytes) -> bytes:
     # The test by which git calls a file binary.
     if b"\0" in data[:8000]:
         raise Unreadable("it is binary or UTF-16; save it as UTF-8")
+    if data.isascii() and b"\r" not in data:
+        return data
     try:
         source = data.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -59,17 +61,22 @@ def grammar_of(language: Language) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
-def syntax_tree(language: Language, data: bytes, like: Syntax | None = None) -> Syntax:
-    """`like` is of another version of the file, and only saves time."""
+def syntax_tree(
+    language: Language,
+    data: bytes,
+    like: Syntax | None = None,
+    only: Sequence[tree_sitter.Range] | None = None,
+) -> Syntax:
+    """`like` is of another version of the file, and only saves time. With `only`, the rest is passed over."""
     from tree_sitter import Parser
 
-    if language.indented_block and len(set(re.findall(rb"\n[ \t]*", data))) > MAX_INDENTS:
+    if language.indented_block and _has_too_many_indents(data):
         raise Unreadable(f"it has more than {MAX_INDENTS} levels of indentation")
     if language.noise:
         data = re.sub(language.noise, lambda match: blank(match[0]), data)
     if language.has_conditionals:
         data = _without(data, unreadable_parts(data))
-    parser = Parser(grammar_of(language))
+    parser = Parser(grammar_of(language), included_ranges=only)
     try:
         with watch.parsing(hash((language.name, data))):
             # How the parser recovers from an error can depend on what it reuses.
@@ -80,6 +87,11 @@ def syntax_tree(language: Language, data: bytes, like: Syntax | None = None) -> 
             return Syntax(parser.parse(data), data)
     except watch.Refused as why:
         raise Unreadable(str(why)) from None
+
+
+def _has_too_many_indents(data: bytes) -> bool:
+    may_have = b"\t" in data or b" " * MAX_INDENTS in data
+    return may_have and len(set(re.findall(rb"\n[ \t]*", data))) > MAX_INDENTS
 
 
 def _without(data: bytes, parts: Iterable[slice]) -> bytes:
@@ -95,7 +107,7 @@ def first_line(node: tree_sitter.Node) -> int:
 
 def last_line(node: tree_sitter.Node) -> int:
     row, column = node.end_point
-    return max(row + (column > 0), first_line(node))
+    return row + 1 if column else max(row, first_line(node))
 
 
 def error_lines(root: tree_sitter.Node) -> list[range]:

@@ -21,7 +21,8 @@ def nodes(node):
 
 
 @pytest.mark.parametrize(("path", "function"), [("a.py", PYTHON), ("a.go", GO)])
-def test_random_edits_give_the_same_tree(path, function):
+def test_random_edits_give_the_same_tree(monkeypatch, path, function):
+    monkeypatch.setattr("ripwire_action.symbols.parse._WORTH_A_GAP", 2)
     chance, whole = random.Random(1), 0
     before = "".join(function.format(n=n) for n in range(4))
     for _ in range(80):
@@ -87,3 +88,77 @@ def test_members_that_two_types_share_hide_no_difference(old, new, differs):
     source = "class C:\n    def a(s): return 1\n    def b(s): return 2\n    x = 1\n"
     one, other = parse("a.py", source.encode()), parse("a.py", source.replace(old, new).encode())
     assert one.differs(one.symbols[0], other, other.symbols[0]) == differs
+
+
+def described(file):
+    return [vars(each) for each in file.symbols]
+
+
+# An owner around its members, and a member.
+OWNERS = {
+    "a.py": (
+        "class Shop:\n%s",
+        "    @mark\n    def f%d(self, a):\n        return a  # why\n\n    LIMIT%d = 1\n",
+    ),
+    "a.go": (
+        "package shop\n%s",
+        "// Why.\nfunc (s Shop) F%d(a int) int {\n\treturn a\n}\n\nvar Limit%d = 1\n",
+    ),
+    "a.rs": (
+        "impl Shop {\n%s}\n",
+        "    #[inline]\n    pub fn f%d(a: u8) -> u8 {\n        a\n    }\n    const L%d: u8 = 1;\n",
+    ),
+    "A.java": (
+        "public class Shop {\n%s}\n",
+        "  /** Why. */\n  public int f(T%d a) {\n    return a;\n  }\n  int limit%d;\n",
+    ),
+    "a.ts": ("export class Shop {\n%s}\n", "  f%d(a: number) {\n    return a\n  }\n  limit%d = 1\n"),
+}
+HEADINGS = ["class _Other:", "mod tests {", "#[cfg(test)]", "class Other {", '"""', "/*", "*/", "}", "if a:"]
+
+
+def shop(path, count=12):
+    frame, member = OWNERS[path]
+    return frame % "".join(member % (n, n) for n in range(count))
+
+
+@pytest.mark.parametrize("path", OWNERS)
+def test_borrowed_definitions_are_those_that_parsing_would_give(path):
+    chance, borrowed = random.Random(2), 0
+    like = parse(path, shop(path).encode())
+    for _ in range(120):
+        lines = shop(path).split("\n")
+        for _ in range(chance.randrange(1, 3)):
+            at = chance.choice([0, chance.randrange(len(lines))])
+            renamed = lines[at].replace("Shop", "Till").replace("public ", "").replace("export ", "")
+            new = chance.choice(["", renamed, renamed, chance.choice(HEADINGS), chance.choice(lines)])
+            lines[at : at + chance.randrange(2)] = [new]
+        data = "\n".join(lines).encode()
+        file, alone = parse(path, data, like), parse(path, data)
+        borrowed += file.root.descendant_count < alone.root.descendant_count
+        assert (described(file), file.error_lines) == (described(alone), alone.error_lines), data
+        place = chance.randrange(len(file.symbols) or 1)
+        for one, other in zip(file.symbols[place : place + 1], alone.symbols[place:], strict=False):
+            assert (file.metrics(one), file.shape(one)) == (alone.metrics(other), alone.shape(other)), data
+    assert 20 < borrowed < 120
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("public class", "class"), ("class", "interface"), ("Shop", "Till")]
+)
+def test_nothing_is_borrowed_across_a_change_of_its_owner(old, new):
+    source = (
+        shop("A.java")
+        .replace("public int f(T0", "private int f(T0")
+        .replace("public int f(T11", "private int f(T11")
+    )
+    like, data = parse("A.java", source.encode()), source.replace(old, new).encode()
+    assert described(parse("A.java", data, like)) == described(parse("A.java", data)) != described(like)
+
+
+def test_a_word_in_a_borrowed_definition_is_found_in_its_place():
+    data = shop("a.py").replace("f0", "first").encode()
+    file = parse("a.py", data, parse("a.py", shop("a.py").encode()))
+    assert b"    LIMIT5 = 1" not in dict(file.unborrowed_lines()).values()
+    assert file.node_at(data.index(b"LIMIT5")).text == b"LIMIT5"
+    assert list(file.unborrowed_lines()) == list(enumerate(data.split(b"\n"), 1))

@@ -1,0 +1,69 @@
+"""A wide change is spread over the cores. Only the sizes from which that happens are lowered."""
+
+import os
+
+import pytest
+
+from tests.changes import logic
+from tests.limits.processes import run_verb
+from tests.limits.test_supervisor import HAZARDS
+
+pytestmark = pytest.mark.skipif(os.cpu_count() < 2, reason="one core is never shared")
+
+SPREAD = """
+import os, sys, threading
+from ripwire_action.cli import cores
+from ripwire_action.gate import grading
+from ripwire_action.symbols import parse
+cores.THREADS_FROM_BYTES = grading.MEANWHILE_FROM_FUNCTIONS = 1
+"""
+# Says where the parsing and the measuring are done.
+TRACED = """
+def traced(function):
+    def call(*args, **options):
+        is_main = threading.current_thread() is threading.main_thread()
+        os.write(2, b"fork " if os.getppid() != supervisor_id else b"" if is_main else b"thread ")
+        return function(*args, **options)
+    return call
+supervisor_id = os.getpid()
+parse.outline, parse.measure = traced(parse.outline), traced(parse.measure)
+"""
+FAILS = """
+supervisor_id, measure = os.getpid(), parse.measure
+parse.measure = lambda *args, **options: %s if %s else measure(*args, **options)
+"""
+
+
+@pytest.fixture
+def wide(repo):
+    def files(size):
+        return {f"{topic}.py": logic(topic, topic, size) for topic in ("cart", "tax", "rate", "fee")}
+
+    repo.change(files(10), files(22) | {"copy.py": logic("again", "cart", 22)})
+    report = run_verb(repo, "check", "--format", "json").json
+    assert [each["state"] for each in report["findings"]].count("gating") == 4
+    return report
+
+
+def test_the_report_is_the_same(repo, wide):
+    result = run_verb(repo, "check", "--format", "json", setup=SPREAD + TRACED)
+    assert (result.json, set(result.err.split())) == (wide, {"thread", "fork"})
+
+
+@pytest.mark.parametrize("failure", ["os.abort()", "1 / 0"])
+def test_what_the_fork_fails_to_do_is_done_without_it(repo, wide, failure):
+    setup = SPREAD + FAILS % (failure, "os.getppid() != supervisor_id")
+    assert run_verb(repo, "check", "--format", "json", setup=setup).json == wide
+
+
+def test_what_fails_in_both_is_no_verdict(repo, wide):
+    result = run_verb(repo, "check", setup=SPREAD + FAILS % ("1 / 0", "args[0].definition.name == 'fee'"))
+    assert (result.code, result.out, "ZeroDivisionError" in result.err) == (2, "", True)
+
+
+@HAZARDS
+def test_a_file_that_is_too_much_for_its_grammar_costs_only_itself(repo, path, before, after, setup, why):
+    repo.change({"a.py": logic("f", "cart", 10), path: before}, {"a.py": logic("f", "cart", 22), path: after})
+    result = run_verb(repo, "check", "--format", "json", setup=SPREAD + setup)
+    assert [each["symbol"] for each in result.json["findings"]] == ["f"]
+    assert [(each["path"], why in each["why"]) for each in result.json["skipped"]] == [(path, True)]
