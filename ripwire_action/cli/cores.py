@@ -11,6 +11,8 @@ from ripwire_action.symbols.cores import Cores, File
 
 T = TypeVar("T")
 
+# For a smaller file, tree-sitter keeps the GIL.
+LARGE_FILE_BYTES = 16 << 10
 # Less is parsed before threads would pay for themselves.
 THREADS_FROM_BYTES = 1 << 20
 _BATCH_BYTES = 16 << 20
@@ -26,7 +28,8 @@ class AllCores(Cores):
     def parse_each(self, parse: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
         for batch, size in _batches(files):
             parsed = None
-            if len(batch) > 1 and size >= THREADS_FROM_BYTES:
+            large = [len(data) for _, data in batch if len(data) >= LARGE_FILE_BYTES]
+            if len(large) > 1 and sum(large) >= THREADS_FROM_BYTES:
                 # One at a time, the file that is to blame will be found.
                 with suppress(MemoryError), self._side_by_side(size):
                     parsed = _in_threads(parse, batch)

@@ -15,7 +15,7 @@ import os, sys, threading
 from ripwire_action.cli import cores
 from ripwire_action.gate import grading
 from ripwire_action.symbols import parse
-cores.THREADS_FROM_BYTES = grading.MEANWHILE_FROM_FUNCTIONS = 1
+cores.LARGE_FILE_BYTES = cores.THREADS_FROM_BYTES = grading.MEANWHILE_FROM_FUNCTIONS = 1
 """
 # Says where the parsing and the measuring are done.
 TRACED = """
