@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from ripwire_action.cli.options import add_format
 from ripwire_action.cli.setup.checkout import open_checkout
 from ripwire_action.cli.setup.file_checks import check_files
 from ripwire_action.cli.setup.outcome import Outcome
@@ -21,7 +22,7 @@ from ripwire_action.review.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_format(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -30,7 +30,8 @@ _FIXED = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
 }
-_NO_PROGRAMS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false"}
+# Before 2.36, git would take `false` for the name of a program.
+_NO_PROGRAMS = {"core.hooksPath": os.devnull, "core.fsmonitor": ""}
 
 
 class GitFailed(CannotRun):
