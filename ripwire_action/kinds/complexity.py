@@ -48,7 +48,7 @@ def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
         gates = measure.now >= least
         return Grade(gates, f"it is a new function {'at or over' if gates else 'under'} {least}")
     # A few guards deep in a function cost a step too, and no reviewer asks to have them taken out.
-    if grew < 2 * thresholds.step and measure.branches < 6 * thresholds.step // 10:
+    if grew < 2 * thresholds.step and max(measure.branches, 0) < 6 * thresholds.step // 10:
         return Grade(False, "the growth comes from only a few lines that branch")
     if measure.was <= bar:
         return Grade(True, f"it crossed the bar of {bar}")

@@ -37,9 +37,10 @@ def _first_worded(run: Sequence[int], lines: Lines) -> int:
 
 
 def _judge(measure: Measure, thresholds: Thresholds) -> Grade:
-    bar = thresholds.bar
-    grade = _judge_lines(measure, bar)
-    if grade.gates and not _judge_lines(replace(measure, now=measure.now - measure.data), bar).gates:
+    grade = _judge_lines(measure, thresholds.bar)
+    logic = replace(measure, now=measure.now - measure.data)
+    is_enough = logic.now > thresholds.bar and logic.now - logic.was - logic.layout >= thresholds.step
+    if grade.gates and measure.data and not (is_enough and _judge_lines(logic, thresholds.bar).gates):
         return Grade(False, f"{measure.data} of the added lines are only data")
     return grade
 

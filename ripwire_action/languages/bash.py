@@ -11,6 +11,7 @@ BASH = Language(
     grammar=("tree_sitter_bash", "language"),
     definitions={"function_definition": named("function"), "variable_assignment": named("value")},
     openings=(rb"function", rb"\(\s*\)"),
+    tables=("array",),
     visibility=lambda definition, place: "private" if definition.name.startswith("_") else "internal",
     missed_branches={"case_statement": "case"},
     line_comment=b"#",

@@ -143,6 +143,7 @@ C = Language(
         **dict.fromkeys(("preproc_def", "preproc_function_def"), named("value")),
         "type_definition": _typedef,
     },
+    tables=("initializer_list",),
     visibility=_visibility,
     is_test=_is_test,
     parameters=_parameters,

@@ -86,6 +86,7 @@ CSHARP = Language(
     literals=_LITERALS,
     labels={"assignment_expression": "left"},
     calls={"invocation_expression": "function"},
+    tables=("initializer_expression", "collection_expression"),
     visibility=_visibility,
     is_test=annotated(r"\[(Fact|Theory|Test|TestCase|TestMethod|TestFixture|TestClass)\b"),
     body=_body,

@@ -64,6 +64,7 @@ GO = Language(
     labels={"keyed_element": "key"},
     calls={"call_expression": "function"},
     scope="owner",
+    tables=("literal_value",),
     visibility=_visibility,
     internal_paths=r"(^|/)internal/|^cmd/",
     missed_branches={

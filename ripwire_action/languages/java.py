@@ -64,6 +64,7 @@ JAVA = Language(
     inert=("import_declaration",),
     literals=("lambda_expression",),
     calls={"method_invocation": "name", "object_creation_expression": "type"},
+    tables=("array_initializer",),
     visibility=_visibility,
     is_test=annotated(r"@\w*Test\b"),
     body=lambda function: child(function, "body", "block"),

@@ -120,6 +120,7 @@ JAVASCRIPT = Language(
     literals=_LITERALS,
     labels={"pair": "key", "assignment_expression": "left", "export_statement": "default"},
     calls={"call_expression": "function", "new_expression": "constructor"},
+    tables=("array", "object"),
     visibility=_visibility,
     exports=_exports,
     handlers={

@@ -109,6 +109,8 @@ class Language:
     missed_clauses: Mapping[str, str] = field(default_factory=dict)
     # Node types that ripwire takes for branches, as they are in other languages.
     false_branches: Collection[str] = ()
+    # The literals of lists, maps and records. Their lines are data.
+    tables: Collection[str] = ()
     handlers: Mapping[str, Handler] = field(default_factory=dict)
     # A statement that logs and loses the error. A broad handler made of these swallows it.
     bare_log: bytes = b""

@@ -44,6 +44,7 @@ PHP = Language(
         "member_call_expression": "name",
         "scoped_call_expression": "name",
     },
+    tables=("array_creation_expression",),
     visibility=lambda definition, place: declared(definition.span, {"private": "private"}, "public"),
     missed_clauses={"else_if_clause": "elseif"},
     ignores_case=True,

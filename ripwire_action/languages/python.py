@@ -57,6 +57,7 @@ PYTHON = Language(
     labels={"pair": "key", "keyword_argument": "name", "assignment": "left"},
     calls={"call": "function"},
     scope="self",
+    tables=("list", "dictionary", "set", "tuple"),
     visibility=_visibility,
     internal_paths=r"(^|/)_[^_]",
     body=_body,

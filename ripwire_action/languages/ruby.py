@@ -86,6 +86,7 @@ RUBY = Language(
     labels={"pair": "key", "assignment": "left"},
     calls={"call": "method"},
     scope="owner",
+    tables=("array", "hash"),
     visibility=_visibility,
     section="identifier",
     # An empty method has no body node.

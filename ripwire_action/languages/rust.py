@@ -73,6 +73,7 @@ RUST = Language(
     labels={"field_initializer": "field"},
     calls={"call_expression": "function"},
     scope="owner",
+    tables=("array_expression", "field_initializer_list", "token_tree"),
     visibility=_visibility,
     is_test=_is_test,
     handlers={"match_arm": Handler("Err arm", "value", rb"^Err\((_\w*|\.\.)\)\s*=>", _matches_an_error)},

@@ -82,6 +82,7 @@ SWIFT = Language(
     },
     literals=("lambda_literal",),
     calls={"call_expression": ""},
+    tables=("array_literal", "dictionary_literal"),
     visibility=_visibility,
     is_test=annotated(r"@(Test|Suite)\b"),
     body=_body,

@@ -1,7 +1,7 @@
 """Sets aside what cannot be compared, because one side of it could not be parsed, and names it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ripwire_action.model.repository import FileChange
 from ripwire_action.model.symbols import Pair, Skipped, Symbol
@@ -10,6 +10,7 @@ from ripwire_action.symbols.damage import Version
 from ripwire_action.symbols.matching import functions
 
 _NAMES_SHOWN = 5
+_MOVED = 0.8
 
 
 def set_aside(
@@ -20,27 +21,37 @@ def set_aside(
     by_base, by_head = {file.base: file for file in files}, {file.head: file for file in files}
     lost: dict[FileChange, list[Pair]] = defaultdict(list)
     trusted: dict[FileChange, list[Pair]] = defaultdict(list)
-    unread = {line for before, after in sides.values() for line in _left_unread(before, after)}
+    unread = _Unread(sides.values())
     for pair in pairs:
         homes = [by_base[pair.base.path]] if pair.base else []
         homes += [by_head[pair.head.path]] if pair.head else []
         is_lost = _is_lost(pair, sides[homes[0]][0], sides[homes[-1]][1])
-        is_lost = is_lost or bool(unread and pair.head and not pair.base and _heading(pair.head) in unread)
+        is_lost = is_lost or bool(pair.head and not pair.base and unread.held(pair.head))
         (lost if is_lost else trusted)[homes[-1]].append(pair)
     skipped = [each for file in files for each in _account(base, *sides[file], lost[file], trusted[file])]
     return [pair for file in files for pair in trusted[file]], skipped
 
 
-def _left_unread(before: Version, after: Version) -> set[str]:
-    """The lines that the change took out of code which could not be parsed. They may have moved."""
-    lines = before.unread_lines()
-    if not lines:
-        return lines
-    return lines.difference(map(str.strip, after.file.lines) if after.file else after.unread_lines())
+class _Unread:
+    """The code that could not be parsed at base. A function that seems new may have moved out of it."""
 
+    def __init__(self, sides: Iterable[tuple[Version, Version]]) -> None:
+        self._lines: set[str] = set()
+        self._left: set[str] = set()
+        for before, after in sides:
+            if lines := before.unread_lines():
+                self._lines |= lines
+                self._left |= lines.difference(
+                    map(str.strip, after.file.lines) if after.file else after.unread_lines()
+                )
 
-def _heading(symbol: Symbol) -> str | None:
-    return next((line.strip() for line in symbol.source.decode().split("\n") if symbol.name in line), None)
+    def held(self, symbol: Symbol) -> bool:
+        """Its heading has left that code, which had nearly all of its lines."""
+        if not self._left:
+            return False
+        lines = [line.strip() for line in symbol.source.decode().split("\n")]
+        heading = next((line for line in lines if symbol.name in line), None)
+        return heading in self._left and sum(line in self._lines for line in lines) >= _MOVED * len(lines)
 
 
 def _is_lost(pair: Pair, before: Version, after: Version) -> bool:

@@ -14,6 +14,8 @@ _SURE = 0.7
 # A class is followed on this many runs of tokens. One small method may be in any class.
 _FOLLOWED = 2 * _DISTINCTIVE
 _NEIGHBOURS = 10
+# With so much of a function kept, it makes no difference whose twin it was.
+_WHOLE = 0.85
 _WRAPPER_LINES = 10
 # The call that it replaces is evidence enough, unless next to none of its code is there.
 _UNWRAPPED = 0.25
@@ -99,6 +101,8 @@ def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
     for number, base in enumerate(bases):
         head = matching.partner.get(base)
         if not head or head.name == base.name or matching.likeness(base, head).overall >= _SURE:
+            continue
+        if matching.likeness(base, head).kept >= _WHOLE:
             continue
         if _numbered(matching.shape(base)) == _numbered(matching.shape(head)):
             continue

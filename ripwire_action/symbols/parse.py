@@ -157,6 +157,8 @@ class SourceFile:
         """The source of each function in a type."""
         if symbol.form != "type":
             return {}
+        # This closes any gap in it, so that all the nodes are of one tree.
+        self.node(symbol)
         return {self.node(each): each.source for each in self.functions_in(symbol)}
 
     def functions_in(self, symbol: Symbol) -> list[Symbol]:

@@ -43,7 +43,8 @@ _LEADING_COMMENTS = re.compile(rb'(?:\s+|<\?php|(?://|#).*|/\*(?s:.*?)\*/|"""(?s
 _GENERATED = re.compile(
     rb"@generated\b|<auto-?generated|file is an amalgamation\b|generated\b(?s:.{0,200}?)do not (edit|modify)"
     rb"|do not (edit|modify)\b(?s:.{0,200}?)generated"
-    rb"|^\W*(this (file|code) (is|was|has been) )?(auto(matically)?[- ]?)?generated (by|from|with)\b",
+    rb"|^\W*(?=auto|(?-i:[A-Z]))(this (file|code) (is|was|has been) )?"
+    rb"(auto(matically)?[- ]?)?generated (by|from|with)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _MINIFIED_LINE_BYTES = 500

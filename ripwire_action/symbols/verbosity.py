@@ -17,17 +17,10 @@ if TYPE_CHECKING:
 
 
 DATA_LINE = "line of data"
-# Lists, maps and records, written out.
-_DATA = {
-    *("list", "dictionary", "set", "tuple", "array", "object", "hash", "literal_value", "token_tree"),
-    *("array_expression", "field_initializer_list", "array_initializer", "initializer_list"),
-    *("initializer_expression", "collection_expression", "array_creation_expression"),
-    *("array_literal", "dictionary_literal", *STRINGS),
-}
 
 
 def kinds(language: Language) -> set[str]:
-    return {*_DATA, *language.literals}
+    return {*language.tables, *STRINGS, *language.literals}
 
 
 def count(
@@ -55,7 +48,9 @@ def _data_lines(function: Function, marks: Sequence[Landmark], nested: Sequence[
     starts = [*sorted(node.start_byte for node in (*literals, *nested)), len(function.data)]
     found: set[int] = set()
     done = 0
-    for node in (mark.node for mark in marks if mark.kind in _DATA):
+    for node in (
+        mark.node for mark in marks if mark.kind in STRINGS or mark.kind in function.language.tables
+    ):
         start, end = node.byte_range
         # Only in square brackets are a Rust macro's arguments sure to be a list.
         is_macro = node.type == "token_tree" and function.data[start] != ord("[")

@@ -207,6 +207,8 @@ TABLES = {
     "A.cs": ("class A { void F() {\nvar t = new[] {\n%s};\n%s} }\n", "%d,\n", "G(%d);\n"),
     "a.rb": ("def f\nt = {\n%s}\n%send\n", "row%d: 1,\n", "g(%d)\n"),
     "a.php": ("<?php\nfunction f() {\n$t = [\n%s];\n%s}\n", "%d,\n", "g(%d);\n"),
+    "a.sh": ('f() {\nt=(\n%s)\n[ -n "$t" ] && {\n%s}\n}\n', "row%d\n", "g %d\n"),
+    "a.cpp": ("void f() {\nint t[] = {\n%s};\n%s}\n", "%d,\n", "g(%d);\n"),
     "a.swift": ("func f() {\nlet t = [\n%s]\n%s}\n", "%d,\n", "g(%d)\n"),
 }
 
@@ -218,7 +220,9 @@ def tabled(path, entries, statements, entry=None):
 
 
 @pytest.mark.parametrize("path", TABLES)
-@pytest.mark.parametrize(("entries", "statements", "state"), [(80, 5, "advisory"), (50, 35, "gating")])
+@pytest.mark.parametrize(
+    ("entries", "statements", "state"), [(80, 5, "advisory"), (80, 34, "advisory"), (50, 35, "gating")]
+)
 def test_a_longer_table_does_not_gate_and_longer_logic_does(repo, path, entries, statements, state):
     findings = found(repo, tabled(path, 50, 5), tabled(path, entries, statements), "verbosity")
     assert [each.state for each in findings] == [state]
@@ -352,3 +356,10 @@ def test_a_pasted_function_gates_as_new_and_names_its_original(repo, topic, deta
         repo, {"a.py": logic("total", "cart", 40)}, {"b.py": logic("sum", topic, 40)}, "complexity"
     )
     assert (finding.state, finding.detail) == ("gating", detail)
+
+
+def test_a_hard_bar_gates_fewer_but_deeper_branches(repo):
+    nest = "    if a:\n        if b:\n            if c:\n                pay()\n"
+    base = {"a.py": logic("total", "cart", 15), POLICY: "kinds: {complexity: {step: 1}}"}
+    findings = found(repo, base, {"a.py": logic("total", "cart", 10) + nest}, "complexity")
+    assert brief(findings) == [("a.py", "total", 15, 16, "gating")]

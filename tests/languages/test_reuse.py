@@ -162,3 +162,10 @@ def test_a_word_in_a_borrowed_definition_is_found_in_its_place():
     assert b"    LIMIT5 = 1" not in dict(file.unborrowed_lines()).values()
     assert file.node_at(data.index(b"LIMIT5")).text == b"LIMIT5"
     assert list(file.unborrowed_lines()) == list(enumerate(data.split(b"\n"), 1))
+
+
+@pytest.mark.parametrize(("added", "differs"), [("# Why.", False), ("size = 1", True)])
+def test_a_type_with_borrowed_members_is_compared_whole(added, differs):
+    like = parse("a.py", shop("a.py").encode())
+    file = parse("a.py", shop("a.py").replace("Shop:", f"Shop:\n    {added}").encode(), like)
+    assert file.differs(file.symbols[0], like, like.symbols[0]) == differs

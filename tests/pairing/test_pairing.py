@@ -248,3 +248,14 @@ def test_a_frame_that_every_neighbour_has_is_no_sign_of_a_rename(repo, kept, ori
     base, head = locked("groups", "yield sorted(store.groups)"), locked("query", kept, *branches)
     findings = found(repo, {"a.py": others + base}, {"a.py": others + head}, "complexity")
     assert [each.origin for each in findings] == [origin]
+
+
+def test_growth_is_caught_in_one_of_several_twins_that_is_renamed(repo):
+    def twin(name, end=""):
+        return logic(name, "cart", 14).replace("    return cart\n", f"    log('{name}')\n{end}")
+
+    others, more = twin("save_b") + twin("save_c"), logic("f", "tax", 19).partition("\n")[2]
+    findings = found(
+        repo, {"a.py": twin("save_a") + others}, {"a.py": twin("store_a", more) + others}, "complexity"
+    )
+    assert brief(findings) == [("a.py", "store_a", 14, 33, "gating")]

@@ -130,3 +130,9 @@ def test_a_long_chain_of_else_if_is_read(repo):
 
     report = report_of(repo, source(300), source(310))
     assert (brief(report.findings)[0], report.skipped) == (("a.c", "f", 301, 311, "gating"), ())
+
+
+def test_a_heading_alone_does_not_show_that_a_function_moved(repo):
+    base = {"a.py": b"# \0\ndef total(cart):\n    pass\n"}
+    report = report_of(repo, base, {"a.py": None, "b.py": logic("total", "cart", 40)})
+    assert brief(report.findings)[0] == ("b.py", "total", 0, 40, "gating")
