@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages.language import Definition, Language, Place
 from ripwire_action.languages.nodes import text
 from ripwire_action.model.symbols import Form, Symbol, Visibility
 from ripwire_action.symbols.anonymous import context_name, is_titled
-from ripwire_action.symbols.parameters import parameters_of
 from ripwire_action.symbols.syntax import Unreadable, first_line, last_line
 
 if TYPE_CHECKING:
@@ -205,25 +203,6 @@ def _section(word: Node) -> Visibility | None:
     )
 
 
-def _signatures(language: Language, namesakes: Sequence[Entry]) -> list[str]:
-    """The shortest marks that tell overloads apart. The only one with a body needs none."""
-    variants = [definition.variant for _, definition, _ in namesakes]
-    if len(set(variants)) == len(variants):
-        return variants
-    lists = [parameters_of(language, definition.inner) for _, definition, _ in namesakes]
-    typed = [", ".join(each.type or each.name for each in listed) for listed in lists]
-    spelled = [", ".join(f"{each.name} {each.type}".strip() for each in listed) for listed in lists]
-    options = (
-        [f"({listed}){variant}" for listed, variant in zip(option, variants, strict=True)]
-        for option in (typed, spelled)
-    )
-    signatures = max([[""] * len(namesakes), *options], key=lambda option: len(set(option)))
-    with_body = [index for index, (symbol, _, _) in enumerate(namesakes) if symbol.has_body]
-    if len(with_body) == 1:
-        signatures[with_body[0]] = ""
-    return signatures
-
-
 def _leaves(known: Sequence[Entry]) -> set[bytes]:
     """The source of each named function that holds no other symbol."""
     starts = sorted(definition.span.start_byte for _, definition, _ in known)
@@ -240,22 +219,3 @@ def outline(
 ) -> list[Entry]:
     """Without signatures. `like` is the outline of another version of the file, and only saves time."""
     return _Outline(path, language, data, root, _leaves(like)).found
-
-
-def signed(
-    language: Language, entries: Sequence[Entry], known: dict[tuple[Node, ...], list[str]]
-) -> list[Symbol]:
-    """Their symbols, each overload with its signature. `known` keeps those for another version to borrow."""
-    symbols = [entry.symbol for entry in entries]
-    by_name: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
-    for index, symbol in enumerate(symbols):
-        if symbol.form == "function":
-            by_name[symbol.owners, symbol.name].append(index)
-    for indexes in by_name.values():
-        if len(indexes) > 1:
-            namesakes = [entries[index] for index in indexes]
-            nodes = tuple(entry.definition.span for entry in namesakes)
-            known[nodes] = known.get(nodes) or _signatures(language, namesakes)
-            for index, signature in zip(indexes, known[nodes], strict=True):
-                symbols[index] = replace(symbols[index], signature=signature)
-    return symbols

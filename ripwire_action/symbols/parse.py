@@ -15,7 +15,8 @@ from ripwire_action.model.symbols import Metrics, Skipped, Symbol
 from ripwire_action.symbols import tokens
 from ripwire_action.symbols.gaps import Gap, filled, find_gaps, ranges_between
 from ripwire_action.symbols.metrics import measure
-from ripwire_action.symbols.outline import Entry, outline, signed
+from ripwire_action.symbols.outline import Entry, outline
+from ripwire_action.symbols.overloads import signed
 from ripwire_action.symbols.reuse import kept_runs
 from ripwire_action.symbols.syntax import Syntax, Unreadable, error_lines, normalise, syntax_tree
 from ripwire_action.symbols.walker import Function

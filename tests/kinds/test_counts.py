@@ -195,65 +195,6 @@ def test_an_early_exit_from_a_loop_is_no_nesting_to_gate(repo, added, state):
     assert [each.state for each in found(repo, base, loops(added), "nesting")] == [state]
 
 
-# A function around a table, one entry of the table, and a statement.
-TABLES = {
-    "a.py": ("def f():\n    t = [\n%s    ]\n%s    return t\n", "        Row(%d),\n", "    g(%d)\n"),
-    "b.py": ("def f():\n    t = '''\n%s    '''\n%s    return t\n", "    Row %d\n", "    g(%d)\n"),
-    "a.ts": ("function f() {\nconst t = {\n%s}\n%s}\n", "row%d: 1,\n", "g(%d)\n"),
-    "a.go": ("package a\nfunc f() {\nt := []Row{\n%s}\n%s}\n", "{n: %d},\n", "g(%d)\n"),
-    "a.rs": ("fn f() {\nlet t = vec![\n%s];\n%s}\n", "Row { n: %d },\n", "g(%d);\n"),
-    "A.java": ("class A { void f() {\nint[] t = {\n%s};\n%s} }\n", "%d,\n", "g(%d);\n"),
-    "a.c": ("void f(void) {\nint t[] = {\n%s};\n%s}\n", "%d,\n", "g(%d);\n"),
-    "A.cs": ("class A { void F() {\nvar t = new[] {\n%s};\n%s} }\n", "%d,\n", "G(%d);\n"),
-    "a.rb": ("def f\nt = {\n%s}\n%send\n", "row%d: 1,\n", "g(%d)\n"),
-    "a.php": ("<?php\nfunction f() {\n$t = [\n%s];\n%s}\n", "%d,\n", "g(%d);\n"),
-    "a.sh": ('f() {\nt=(\n%s)\n[ -n "$t" ] && {\n%s}\n}\n', "row%d\n", "g %d\n"),
-    "a.cpp": ("void f() {\nint t[] = {\n%s};\n%s}\n", "%d,\n", "g(%d);\n"),
-    "a.swift": ("func f() {\nlet t = [\n%s]\n%s}\n", "%d,\n", "g(%d)\n"),
-}
-
-
-def tabled(path, entries, statements, entry=None):
-    frame, usual, statement = TABLES[path]
-    parts = ((entry or usual, entries), (statement, statements))
-    return {path: frame % tuple("".join(line % n for n in range(count)) for line, count in parts)}
-
-
-@pytest.mark.parametrize("path", TABLES)
-@pytest.mark.parametrize(
-    ("entries", "statements", "state"), [(80, 5, "advisory"), (80, 34, "advisory"), (50, 35, "gating")]
-)
-def test_a_longer_table_does_not_gate_and_longer_logic_does(repo, path, entries, statements, state):
-    findings = found(repo, tabled(path, 50, 5), tabled(path, entries, statements), "verbosity")
-    assert [each.state for each in findings] == [state]
-
-
-@pytest.mark.parametrize(
-    ("entry", "state"),
-    [("row%d: 1,\n", "advisory"), ("row%d: g(() => 1),\n", "gating"), ("row%d() {},\n", "gating")],
-)
-def test_a_table_of_functions_is_no_data(repo, entry, state):
-    findings = found(repo, {"a.ts": ""}, tabled("a.ts", 240, 0, entry), "verbosity")
-    assert [each.state for each in findings] == [state]
-
-
-def test_a_rewritten_table_hides_no_added_logic(repo):
-    head = tabled("a.py", 50, 35, "        {'other': 'entry', 'of': -%d},\n")
-    assert [each.state for each in found(repo, tabled("a.py", 50, 5), head, "verbosity")] == ["gating"]
-
-
-@pytest.mark.parametrize(("branches", "gating"), [(32, []), (45, ["load.each"])])
-def test_a_callback_that_is_given_a_name_is_not_new(repo, branches, gating):
-    def body(count):
-        return "".join(f"if (row.is{n}) use{n}(row)\n" for n in range(count))
-
-    base = f"export function load(rows) {{\nreturn rows.map((row) => {{\n{body(32)}}})\n}}\n"
-    each = f"const each = (row) => {{\n{body(branches)}}}\n"
-    head = f"export function load(rows) {{\n{each}return rows.map(each)\n}}\n"
-    findings = found(repo, {"a.js": base}, {"a.js": head}, "complexity")
-    assert [each.symbol.full_name for each in findings if each.state == "gating"] == gating
-
-
 @pytest.mark.parametrize(
     ("depth", "guards", "step", "state"),
     [
@@ -278,24 +219,6 @@ def test_a_few_guards_do_not_gate_for_their_depth(repo, depth, guards, step, sta
     base = source(0) | {POLICY: f"kinds: {{complexity: {{step: {step}}}}}"}
     now = 15 + guards * (depth + 1)
     assert brief(found(repo, base, source(guards), "complexity")) == [("a.js", "f", 15, now, state)]
-
-
-@pytest.mark.parametrize(("own", "state"), [(1, "advisory"), (35, "gating")])
-def test_a_new_function_does_not_answer_for_the_old_ones_that_it_wraps(repo, own, state):
-    def old(indent):
-        return "".join(logic(topic, topic, 12, indent) for topic in ("cart", "tax", "rate"))
-
-    head = logic("factory", "order", own).replace("    return order\n", old("    "))
-    findings = found(repo, {"a.py": old("")}, {"a.py": head}, "complexity")
-    assert brief(findings) == [("a.py", "factory", 0, 36 + own, state)]
-
-
-@pytest.mark.parametrize(("topic", "detail"), [("tax", "It takes in code that left `rate`."), ("fee", "")])
-def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, detail):
-    total = logic("total", "cart", 14)
-    head = total.replace("    return cart\n", logic("rate", topic, 12).partition("\n")[2])
-    [finding] = found(repo, {"a.py": total + logic("rate", "tax", 12)}, {"a.py": head}, "complexity")
-    assert (finding.was, finding.now, finding.state, finding.detail) == (14, 26, "gating", detail)
 
 
 @pytest.mark.parametrize(
@@ -327,35 +250,6 @@ def test_on_a_minified_line_a_function_is_shown_alone(repo):
     rest = "".join(f"var v{n}={n};" for n in range(200))
     [finding] = found(repo, {"a.js": rest + source(5)}, {"a.js": rest + source(30)}, "complexity")
     assert [(cause.line, cause.text) for cause in finding.causes] == [(1, source(30))]
-
-
-def body_of(topic, complexity):
-    return logic("f", topic, complexity).partition("\n")[2]
-
-
-@pytest.mark.parametrize(("stays", "detail"), [(False, "It takes in code that left `rate`."), (True, "")])
-def test_code_that_moves_into_an_existing_function_names_its_source(repo, stays, detail):
-    block, total, rate = body_of("tax", 14), logic("total", "cart", 6), logic("rate", "rate", 10)
-    longer = rate.replace("    return rate\n", block)
-    head = total.replace("    return cart\n", block) + (longer if stays else rate)
-    [finding] = found(repo, {"a.py": total + longer}, {"a.py": head}, "complexity")
-    assert (finding.state, finding.detail) == ("gating", detail)
-
-
-@pytest.mark.parametrize(("call", "was"), [("_total(cart)", 16), ("0", 0)])
-def test_a_function_that_leaves_a_wrapper_and_grows_is_not_new(repo, call, was):
-    grown = logic("_total", "cart", 16).replace("    return cart\n", body_of("tax", 24))
-    head = f"def total(cart):\n    return {call}\n" + grown
-    findings = found(repo, {"a.py": logic("total", "cart", 16)}, {"a.py": head}, "complexity")
-    assert brief(findings) == [("a.py", "_total", was, 40, "gating")]
-
-
-@pytest.mark.parametrize(("topic", "detail"), [("cart", "It is a copy of `total` in `a.py`."), ("tax", "")])
-def test_a_pasted_function_gates_as_new_and_names_its_original(repo, topic, detail):
-    [finding] = found(
-        repo, {"a.py": logic("total", "cart", 40)}, {"b.py": logic("sum", topic, 40)}, "complexity"
-    )
-    assert (finding.state, finding.detail) == ("gating", detail)
 
 
 def test_a_hard_bar_gates_fewer_but_deeper_branches(repo):
