@@ -9,6 +9,7 @@ from ripwire_action.gate.policy import ROLES, Policy
 from ripwire_action.gate.policy_file import PolicyError, read_policy
 from ripwire_action.kinds import KINDS
 from ripwire_action.model.report import POLICY
+from tests.changes import logic
 from tests.repo import branchy
 from tests.rows import ledger, row, states
 
@@ -233,3 +234,17 @@ def test_a_trial_stops_at_its_limit_and_says_so(repo, check, monkeypatch, limit,
     monkeypatch.setattr(f"ripwire_action.gate.{limit}", -1)
     trial = check()["trial"]
     assert (trial["replayed"], why in trial["cut_short"]) == (0, True)
+
+
+def test_the_changelogs_policy_gates_what_is_only_advice_by_default(repo, check):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    policy = changelog.partition("```yaml\n")[2].partition("```")[0]
+    swallows = "def h():\n    try:\n        f()\n    except Exception:\n        pass\n"
+    head = {"a.py": branchy("f", 16), "b.py": logic("g", "cart", 30) + swallows}
+    repo.change({"a.py": branchy("f", 15)}, head)
+    assert check()["verdict"] == "pass"
+    repo.git("checkout", "-q", "main")
+    repo.commit({POLICY: policy})
+    repo.git("checkout", "-q", "topic")
+    gating = {(each["symbol"], each["kind"]) for each in check()["findings"] if each["state"] == "gating"}
+    assert gating == {("f", "complexity"), ("g", "complexity"), ("h", "error-masking")}
