@@ -100,9 +100,10 @@ def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
     bases = functions(bases)
     for number, base in enumerate(bases):
         head = matching.partner.get(base)
-        if not head or head.name == base.name or matching.likeness(base, head).overall >= _SURE:
+        if not head or head.name == base.name:
             continue
-        if matching.likeness(base, head).kept >= _WHOLE:
+        likeness = matching.likeness(base, head)
+        if likeness.overall >= _SURE or likeness.kept >= _WHOLE:
             continue
         if _numbered(matching.shape(base)) == _numbered(matching.shape(head)):
             continue

@@ -36,7 +36,7 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
         part_chance_renames(matching, before)
     follow_owners(matching, bases, heads)
     for before, _ in both:
-        _part_new_overloads(matching, functions(each for each in before if each.signature))
+        _part_new_overloads(matching, before)
     join_unwrapped(matching, bases)
     join_moved_names(matching, bases, heads)
     return _pairs(matching, bases, heads)
@@ -71,8 +71,8 @@ def _follow_taken_names(matching: Matching, bases: Sequence[Symbol], heads: Sequ
 def _part_new_overloads(matching: Matching, bases: Sequence[Symbol]) -> None:
     """An overload that is more like one that stayed is new, and no successor of one that went."""
     overloads: dict[Hashable, list[Symbol]] = defaultdict(list)
-    for base in bases:
-        if base.signature and base in matching.partner and matching.partner[base].name == base.name:
+    for base in functions(each for each in bases if each.signature):
+        if base in matching.partner and matching.partner[base].name == base.name:
             overloads[base.owners, base.name].append(base)
     for group in overloads.values():
         changed = {base for base in group if matching.partner[base].signature not in ("", base.signature)}
