@@ -74,9 +74,9 @@ class Mentions:
         for word in wanted:
             limits = self._open[word]
             places = [where for where in (None, package) if where in limits]
-            for where in (
-                places if places and not (word in doubtful and _only_in_comments(path, data, word)) else ()
-            ):
+            if places and word in doubtful and _only_in_comments(path, data, word):
+                continue
+            for where in places:
                 holders = self.holders[Name(word, where)]
                 holders.append(path)
                 if len(holders) >= limits[where]:
