@@ -33,3 +33,7 @@ def logic(name, topic, complexity, indent=""):
     for n in range(complexity):
         lines += [f"    if {topic}.{topic}_{n}:", f"        {topic} = {topic}_step({topic}, {n})"]
     return textwrap.indent("\n".join([*lines, f"    return {topic}", ""]), indent)
+
+
+def body_of(topic, complexity):
+    return logic("f", topic, complexity).partition("\n")[2]

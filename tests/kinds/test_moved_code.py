@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.changes import brief, found, logic
+from tests.changes import body_of, brief, found, logic
 
 
 @pytest.mark.parametrize(("branches", "gating"), [(32, []), (45, ["load.each"])])
@@ -30,13 +30,9 @@ def test_a_new_function_does_not_answer_for_the_old_ones_that_it_wraps(repo, own
 @pytest.mark.parametrize(("topic", "detail"), [("tax", "It takes in code that left `rate`."), ("fee", "")])
 def test_merging_two_functions_gates_and_names_the_one_that_went(repo, topic, detail):
     total = logic("total", "cart", 14)
-    head = total.replace("    return cart\n", logic("rate", topic, 12).partition("\n")[2])
+    head = total.replace("    return cart\n", body_of(topic, 12))
     [finding] = found(repo, {"a.py": total + logic("rate", "tax", 12)}, {"a.py": head}, "complexity")
     assert (finding.was, finding.now, finding.state, finding.detail) == (14, 26, "gating", detail)
-
-
-def body_of(topic, complexity):
-    return logic("f", topic, complexity).partition("\n")[2]
 
 
 @pytest.mark.parametrize(("stays", "detail"), [(False, "It takes in code that left `rate`."), (True, "")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.changes import brief, found, logic, report_of
+from tests.changes import body_of, brief, found, logic, report_of
 from tests.repo import branchy
 
 PAD = "    "
@@ -208,9 +208,7 @@ def test_an_overload_modelled_on_one_that_stays_is_new(repo, like, origin):
 
 WRAPPER = "def total(cart):\n    return _total(cart)\n"
 INNER = logic("_total", "cart", 14)
-EXTENDED = (
-    logic("total", "cart", 8).removesuffix("    return cart\n") + logic("x", "tax", 12).partition("\n")[2]
-)
+EXTENDED = logic("total", "cart", 8).removesuffix("    return cart\n") + body_of("tax", 12)
 
 
 @pytest.mark.parametrize(
@@ -254,7 +252,7 @@ def test_growth_is_caught_in_one_of_several_twins_that_is_renamed(repo):
     def twin(name, end=""):
         return logic(name, "cart", 14).replace("    return cart\n", f"    log('{name}')\n{end}")
 
-    others, more = twin("save_b") + twin("save_c"), logic("f", "tax", 19).partition("\n")[2]
+    others, more = twin("save_b") + twin("save_c"), body_of("tax", 19)
     findings = found(
         repo, {"a.py": twin("save_a") + others}, {"a.py": twin("store_a", more) + others}, "complexity"
     )
