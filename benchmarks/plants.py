@@ -91,7 +91,7 @@ def copy(file: SourceFile, symbol: Symbol, name: str) -> bytes | None:
         return None
     node = statement_of(file, symbol)
     source = replace_word(file.data[node.start_byte : node.end_byte], symbol.name, name)
-    for word in {each.name.lstrip("$") for each in metrics.parameters} - {"self", "this", "_", ""}:
+    for word in {each.name.lstrip("$") for each in file.parameters(symbol)} - {"self", "this", "_", ""}:
         source = re.sub(rb"(?<![\w.>\\])%b\b" % re.escape(word.encode()), rb"\g<0>Two", source)
     indent = b"\n" + file.data[node.start_byte - node.start_point[1] : node.start_byte]
     return splice(file, node.end_byte, node.end_byte, b"\n" + indent + source)

@@ -114,7 +114,7 @@ def _changed(change: Change, before: Symbol, overloads: Sequence[Symbol]) -> Mea
 
 
 def _parameters(codebase: Codebase, symbol: Symbol) -> Sequence[Parameter]:
-    return codebase.metrics(symbol).parameters
+    return codebase.file_of(symbol).parameters(symbol)
 
 
 def _grade(measure: Measure, _thresholds: Thresholds | None) -> Grade:

@@ -81,7 +81,6 @@ class Metrics:
     nesting: Count
     params: Count
     verbosity: Count
-    parameters: tuple[Parameter, ...]
     masks: tuple[Mask, ...]
     placeholders: tuple[Cost, ...]
 

@@ -49,7 +49,7 @@ class Body:
     def names(self) -> frozenset[bytes]:
         """What renaming its variables would leave: the functions, members and types that it uses."""
         members, used = set(), set()
-        bound = {parameter.name.encode() for parameter in self.file.metrics(self.symbol).parameters}
+        bound = {parameter.name.encode() for parameter in self.file.parameters(self.symbol)}
         every_word = self.symbol.language == "bash"
         tokens = [b"", *self.tokens, b""]
         for before, word, after, letter in zip(tokens, self.tokens, tokens[2:], self.shape, strict=False):

@@ -4,10 +4,10 @@ from functools import cache
 
 from ripwire_action.languages.language import Language
 from ripwire_action.languages.nodes import COMMENTS
-from ripwire_action.model.symbols import Cost, Count, Metrics
+from ripwire_action.model.symbols import Cost, Count, Metrics, Parameter
 from ripwire_action.symbols import complexity, verbosity
 from ripwire_action.symbols.masks import masks
-from ripwire_action.symbols.parameters import parameters_of, ripwire_count
+from ripwire_action.symbols.parameters import ripwire_count
 from ripwire_action.symbols.placeholders import placeholders
 from ripwire_action.symbols.tokens import is_docstring
 from ripwire_action.symbols.walker import Function, landmarks
@@ -19,7 +19,7 @@ def _kinds(language: Language) -> set[str]:
     return {*counted, *language.handlers, *COMMENTS, "expression_statement"}
 
 
-def measure(function: Function, *, is_method: bool) -> Metrics:
+def measure(function: Function, parameters: tuple[Parameter, ...], *, is_method: bool) -> Metrics:
     language, definition = function.language, function.definition
     marks, nested = landmarks(function, _kinds(language))
     not_code = [
@@ -35,14 +35,12 @@ def measure(function: Function, *, is_method: bool) -> Metrics:
     # A literal is no level of itself.
     counted = [mark for mark in marks if mark.node != definition.inner]
     branching, nesting = complexity.count(language, counted)
-    parameters = parameters_of(language, definition.inner)
     costs = tuple(Cost(each.line, 1, f"parameter {each.name}") for each in parameters)
     return Metrics(
         complexity=branching,
         nesting=nesting,
         params=Count(len(parameters), ripwire_count(definition.span), costs),
         verbosity=verbosity.count(function, not_code, marks, nested),
-        parameters=parameters,
         masks=tuple(masks(function, marks)),
         placeholders=placeholders(function, marks, nested, is_method),
     )

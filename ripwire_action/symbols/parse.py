@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import starmap, zip_longest
 from operator import attrgetter, ne
@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from ripwire_action.languages import Language, language_of
 from ripwire_action.languages.language import Definition
-from ripwire_action.model.symbols import Metrics, Skipped, Symbol
+from ripwire_action.model.symbols import Metrics, Parameter, Skipped, Symbol
 from ripwire_action.symbols import tokens
 from ripwire_action.symbols.gaps import Gap, filled, find_gaps, ranges_between
 from ripwire_action.symbols.metrics import measure
 from ripwire_action.symbols.outline import Entry, outline
 from ripwire_action.symbols.overloads import signed
+from ripwire_action.symbols.parameters import parameters_of
 from ripwire_action.symbols.reuse import kept_runs
 from ripwire_action.symbols.syntax import Syntax, Unreadable, error_lines, normalise, syntax_tree
 from ripwire_action.symbols.walker import Function
@@ -48,6 +49,7 @@ class SourceFile:
         # In source order, an owner before its members.
         self.symbols: Sequence[Symbol] = tuple(signed(language, self._entries, self._signatures))
         self._metrics: dict[Symbol, Metrics] = {}
+        self._parameters: dict[Symbol, tuple[Parameter, ...]] = {}
         self._shapes: dict[Symbol, tuple[bytes, ...]] = {}
 
     def _parse_whole(self, like: SourceFile | None) -> None:
@@ -82,7 +84,6 @@ class SourceFile:
     def _close_gaps(self) -> None:
         self._parse_whole(self._lender)
         self._gaps, self._lender = (), None
-        vars(self).pop("_function_spans", None)
 
     @cached_property
     def _places(self) -> dict[Symbol, int]:
@@ -116,10 +117,6 @@ class SourceFile:
     def error_lines(self) -> Sequence[range]:
         return error_lines(self.root)
 
-    @cached_property
-    def _function_spans(self) -> frozenset[Node]:
-        return frozenset(each.span for _, each, _ in self._entries if each.form == "function")
-
     def node(self, symbol: Symbol) -> Node:
         return self._definition(symbol).span
 
@@ -131,9 +128,25 @@ class SourceFile:
 
     def metrics(self, symbol: Symbol) -> Metrics:
         if symbol not in self._metrics:
-            function = Function(self.language, self.data, self._definition(symbol), self._function_spans)
-            self._metrics[symbol] = measure(function, is_method=bool(symbol.owners))
+            function = Function(self.language, self.data, self._definition(symbol), self._spans_in(symbol))
+            self._metrics[symbol] = measure(function, self.parameters(symbol), is_method=bool(symbol.owners))
         return self._metrics[symbol]
+
+    def _spans_in(self, symbol: Symbol) -> set[Node]:
+        """Those of the functions in it."""
+        spans, end = set(), self.node(symbol).end_byte
+        for place in range(self._places[symbol] + 1, len(self._entries)):
+            inner, definition, _ = self._entries[place]
+            if inner.line > symbol.end_line or definition.span.start_byte >= end:
+                break
+            if inner.form == "function":
+                spans.add(definition.span)
+        return spans
+
+    def parameters(self, symbol: Symbol) -> tuple[Parameter, ...]:
+        if symbol not in self._parameters:
+            self._parameters[symbol] = parameters_of(self.language, self._definition(symbol).inner)
+        return self._parameters[symbol]
 
     def shape(self, symbol: Symbol) -> tuple[bytes, ...]:
         """Its tokens without layout, comments or its own name. Equal shapes mean that nothing changed."""
@@ -142,25 +155,17 @@ class SourceFile:
         return self._shapes[symbol]
 
     def differs(self, symbol: Symbol, file: SourceFile, other: Symbol) -> bool:
-        """Whether their shapes differ. It stops at a difference, and skips the members that they share."""
-        ours, theirs = self._members(symbol), file._members(other)
+        """Whether their shapes differ. It stops at a difference, and skips the nodes that they share."""
+        ours, theirs = self._definition(symbol), file._definition(other)
+        whole: set[Node] = set()
+        # Under another name, the same text may no longer be a call to itself.
+        if symbol.name == other.name:
+            whole = tokens.shared(self.language, self.data, ours.span, file.data, theirs.span)
         shapes = (
-            self._shape(symbol, ours, set(theirs.values())),
-            file._shape(other, theirs, set(ours.values())),
+            tokens.shape(self.language, self.data, ours, whole),
+            tokens.shape(file.language, file.data, theirs, whole),
         )
         return any(starmap(ne, zip_longest(*shapes)))
-
-    def _shape(self, symbol: Symbol, members: Mapping[Node, bytes], shared: set[bytes]) -> Iterator[bytes]:
-        whole = {node for node, source in members.items() if source in shared}
-        return tokens.shape(self.language, self.data, self._definition(symbol), whole)
-
-    def _members(self, symbol: Symbol) -> dict[Node, bytes]:
-        """The source of each function in a type."""
-        if symbol.form != "type":
-            return {}
-        # This closes any gap in it, so that all the nodes are of one tree.
-        self.node(symbol)
-        return {self.node(each): each.source for each in self.functions_in(symbol)}
 
     def functions_in(self, symbol: Symbol) -> list[Symbol]:
         """Those that start on any of its lines but the last."""

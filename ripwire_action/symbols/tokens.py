@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SILENT = COMMENTS | {"line_continuation"}
+_SILENT_OR_STATEMENT = _SILENT | {"expression_statement"}
 _CLOSERS = (b")", b"]", b"}", b">", b"|")
 _CODE_IN_STRINGS = ("interpolation", "template_substitution")
 _END_OF_BLOCK = b"\n"
 # A formatter adds and removes the brackets of these nodes, or of these in such a parent. A shape drops them,
-_OPTIONAL_BRACKETS = {
-    *("parenthesized_expression", "parenthesized_type", "with_clause"),
-    *(("arrow_function", "formal_parameters"), ("closure_expression", "block"), ("match_arm", "block")),
+_OPTIONAL_BRACKETS = {"parenthesized_expression", "parenthesized_type", "with_clause", "match_arm"}
+_OPTIONAL_BRACKETS_IN = {
+    "formal_parameters": ("arrow_function",),
+    "block": ("closure_expression", "match_arm"),
 }
 # and puts its own around every tuple and operation, so that grouping still tells.
 _TUPLES = {"tuple", "tuple_pattern", "expression_list", "pattern_list"}
@@ -31,6 +33,14 @@ _OPERATIONS = {
     *("additive_expression", "multiplicative_expression", "conjunction_expression", "disjunction_expression"),
     *("as_expression", "cast_expression", "type_cast_expression", "pointer_expression", "closure_expression"),
 }
+_RESHAPED = {
+    *_OPTIONAL_BRACKETS,
+    *_OPTIONAL_BRACKETS_IN,
+    *_TUPLES,
+    *_OPERATIONS,
+    "import_from_statement",
+    "union_type",
+}
 
 
 def is_docstring(node: Node) -> bool:
@@ -39,7 +49,18 @@ def is_docstring(node: Node) -> bool:
 
 
 def raw(language: Language, data: bytes, root: Node, whole: Collection[Node] = ()) -> list[bytes]:
-    return [token for token, _, _ in _tokens(language, data, root, whole, canonical=False) if token.strip()]
+    """Each node in `whole` is one token."""
+    tokens, cursor = [], root.walk()
+    down, onward, silent = cursor.goto_first_child, cursor.goto_next_sibling, _may_be_silent(language)
+    while node := cursor.node:
+        if (kind := node.type) not in silent or not _is_silent(node):
+            if kind not in STRINGS and not (whole and node in whole) and down():
+                continue
+            tokens.append(data[node.start_byte : node.end_byte])
+        while not onward():
+            if not cursor.goto_parent():
+                return list(filter(bytes.strip, tokens))
+    return tokens
 
 
 def shape(
@@ -53,17 +74,74 @@ def shape(
             yield token
 
 
+def shared(language: Language, data: bytes, root: Node, other_data: bytes, other_root: Node) -> set[Node]:
+    """The nodes of two versions that have the same place and text, up to where the versions part."""
+    found: set[Node] = set()
+    stack = [zip([root], [other_root], strict=True)]
+    while stack:
+        for one, other in stack[-1]:
+            if one.type != other.type:
+                return found
+            if data[one.start_byte : one.end_byte] == other_data[other.start_byte : other.end_byte]:
+                found.update((one, other))
+            elif one.type in STRINGS or not one.child_count:
+                return found
+            else:
+                stack.append(zip(_code_in(language, one), _code_in(language, other), strict=False))
+                break
+        else:
+            stack.pop()
+    return found
+
+
+def _code_in(language: Language, node: Node) -> Iterator[Node]:
+    silent = _may_be_silent(language)
+    return (each for each in node.children if each.type not in silent or not _is_silent(each))
+
+
+def _may_be_silent(language: Language) -> Collection[str]:
+    return _SILENT_OR_STATEMENT if language.docstrings else _SILENT
+
+
+def _is_silent(node: Node) -> bool:
+    return node.type in _SILENT or is_docstring(node)
+
+
 def _plain(
     language: Language, data: bytes, definition: Definition, whole: Collection[Node]
 ) -> Iterator[bytes]:
-    for token, kind, node in _tokens(language, data, definition.span, whole, canonical=True):
-        if node is None:
-            yield token
-        elif kind in STRINGS:
-            yield _string(token, node)
-        elif node != definition.name_node and not (token == b";" and language.optional_semicolons):
-            # Text in JSX is wrapped like code.
-            yield from token.split()
+    silent, name = _may_be_silent(language), definition.name_node
+    name_start = name.start_byte if name else -1
+    # A node holds on to the children that it is asked for, so the walk starts from a copy.
+    stack: list[tuple[str, Iterator[Node | bytes]]] = [
+        ("", iter([definition.span.walk().node or definition.span]))
+    ]
+    while stack:
+        parent_kind, parts = stack[-1]
+        for part in parts:
+            if isinstance(part, bytes):
+                yield part
+            elif (kind := part.type) in silent and _is_silent(part):
+                continue
+            elif kind in STRINGS:
+                yield _string(data[part.start_byte : part.end_byte], part)
+            elif not part.child_count:
+                token = data[(start := part.start_byte) : part.end_byte]
+                if not (start == name_start and part == name) and not (
+                    token == b";" and language.optional_semicolons
+                ):
+                    # Text in JSX is wrapped like code.
+                    yield from token.split()
+            elif whole and part in whole:
+                yield data[part.start_byte : part.end_byte]
+            else:
+                is_reshaped = kind in _RESHAPED or kind == language.indented_block
+                stack.append(
+                    (kind, iter(_canonical(language, part, parent_kind) if is_reshaped else part.children))
+                )
+                break
+        else:
+            stack.pop()
 
 
 def _string(token: bytes, node: Node) -> bytes:
@@ -77,31 +155,6 @@ def _string(token: bytes, node: Node) -> bytes:
     return token.replace(b"'", b'"').replace(b'\\"', b'"')
 
 
-def _tokens(
-    language: Language, data: bytes, root: Node, whole: Collection[Node], *, canonical: bool
-) -> Iterator[tuple[bytes, str, Node | None]]:
-    """Each token, with its node and that node's type unless it is to be taken as it is."""
-    statement = "expression_statement" if language.docstrings else None
-    stack: list[tuple[str, Iterator[Node | bytes]]] = [("", iter([root]))]
-    while stack:
-        parent_kind, parts = stack[-1]
-        for part in parts:
-            if isinstance(part, bytes):
-                yield part, "", None
-            elif (kind := part.type) in _SILENT or (kind == statement and is_docstring(part)):
-                continue
-            elif kind in STRINGS or not part.child_count:
-                yield data[part.start_byte : part.end_byte], kind, part
-            elif part in whole:
-                yield data[part.start_byte : part.end_byte], kind, None
-            else:
-                inside = _canonical(language, part, parent_kind) if canonical else part.children
-                stack.append((kind, iter(inside)))
-                break
-        else:
-            stack.pop()
-
-
 def _canonical(language: Language, node: Node, parent_kind: str) -> Sequence[Node | bytes]:
     kind, children = node.type, node.children
     if kind == language.indented_block:
@@ -112,7 +165,7 @@ def _canonical(language: Language, node: Node, parent_kind: str) -> Sequence[Nod
         return (
             [b"(", *_bare(children), b")"] if any(each.type == "," for each in children) else _bare(children)
         )
-    if kind in _OPTIONAL_BRACKETS or (parent_kind, kind) in _OPTIONAL_BRACKETS or kind == "match_arm":
+    if kind in _OPTIONAL_BRACKETS or parent_kind in _OPTIONAL_BRACKETS_IN.get(kind, ()):
         return _bare(children)
     if kind == "import_from_statement":
         return _bare([each for each in children if each.type not in ("(", ")")])

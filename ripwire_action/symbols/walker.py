@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ class Function:
     language: Language
     data: bytes
     definition: Definition
-    # The span of every function in the file.
+    # The span of every function in it.
     spans: Collection[Node]
 
 
@@ -35,24 +35,22 @@ def landmarks(function: Function, kinds: Collection[str]) -> tuple[list[Landmark
     """The named nodes of these kinds in source order, and the outermost functions nested in this one."""
     found: list[Landmark] = []
     nested: list[Node] = []
-    nested_end = 0
-    for kind, node, parent in _named_nodes(function.definition.span):
-        if kind in kinds:
-            found.append(Landmark(kind, node, parent, node.start_byte < nested_end))
-        if node in function.spans and node.start_byte >= nested_end:
+    spans, nested_end = function.spans, 0
+    # A cursor is twice as quick as `children`, and leaves no nodes behind.
+    cursor, parents = function.definition.span.walk(), [function.definition.span]
+    down, onward = cursor.goto_first_child, cursor.goto_next_sibling
+    down()
+    while node := cursor.node:
+        if (kind := node.type) in kinds and node.is_named:
+            found.append(Landmark(kind, node, parents[-1], node.start_byte < nested_end))
+        if spans and node in spans and node.start_byte >= nested_end:
             nested.append(node)
             nested_end = node.end_byte
+        if down():
+            parents.append(node)
+            continue
+        while not onward():
+            if not cursor.goto_parent():
+                return found, nested
+            parents.pop()
     return found, nested
-
-
-def _named_nodes(root: Node) -> Iterator[tuple[str, Node, Node]]:
-    stack = [(root, iter(root.named_children))]
-    while stack:
-        parent, children = stack[-1]
-        for node in children:
-            yield node.type, node, parent
-            if node.named_child_count:
-                stack.append((node, iter(node.named_children)))
-                break
-        else:
-            stack.pop()

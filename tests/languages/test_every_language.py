@@ -19,7 +19,7 @@ def support(language, kind):
     file = read(path, TOTAL[language.name])
     (total,) = functions(file)
     present = {
-        "params": file.metrics(total).parameters,
+        "params": file.parameters(total),
         "error-masking": language.handlers,
         "api-surface": total.visibility == "public",
     }

@@ -124,12 +124,13 @@ def test_a_wrapper_without_a_name_counts_only_what_is_its_own():
     ],
 )
 def test_parameters_say_how_they_may_be_passed(path, source, expected):
+    file = read(path, source)
     described = [
         f"{each.name}:{each.type}".rstrip(":")
         + " optional" * each.optional
         + " variadic" * each.variadic
         + " named" * each.keyword_only
-        for each in metrics(path, source).parameters
+        for each in file.parameters(functions(file)[0])
     ]
     assert ", ".join(described) == expected
 
