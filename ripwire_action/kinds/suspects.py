@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 
 from ripwire_action.kinds.hooks import is_hook, may_override, prefixes
 from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import is_local, is_used_by, surely_reaches, uses
-from ripwire_action.scan.references import Mentions, Name, references
+from ripwire_action.scan.references import Mentions, Name, references, uncommented
 from ripwire_action.scan.spellings import respelled
 from ripwire_action.scan.sweep import relatives, sweep
 from ripwire_action.scan.words import spaced
@@ -82,17 +83,17 @@ class Suspects:
         """What the changed files define and do not use, and the names that have left them altogether."""
         head = self._change.head
         defined = [
-            (pair.head, pair.base)
+            (symbol, pair.base)
             for pair in self._change.pairs
-            if pair.head
-            and (Name.of(pair.base) in self._losers if pair.base else pair.head.visibility != "public")
+            if (symbol := pair.head) and _is_judged(head, symbol)
+            if (Name.of(pair.base) in self._losers if pair.base else symbol.visibility != "public")
         ]
-        defined = [(symbol, before) for symbol, before in defined if _is_idle(head, symbol)]
         limits = dict.fromkeys(self._losers, 1) | {Name.of(symbol): _MOST_HOLDERS for symbol, _ in defined}
         nearby = Mentions(limits, self._changed)
         for file in filter(None, map(head.file, nearby.paths)):
-            nearby.see(file.path, file.data, nearby.words.intersection(spaced(file.data).split()))
-        suspects = (self._suspect(*pair) for pair in defined if not _is_used(head, pair[0], nearby))
+            nearby.record(file.path, nearby.words.intersection(uncommented(file.path, file.data).split()))
+        unused = (pair for pair in defined if not _is_used(head, pair[0], nearby) and _is_idle(head, pair[0]))
+        suspects = starmap(self._suspect, unused)
         left = (name for name in self._losers if not nearby.holders[name] and name not in self._gone)
         return list(filter(None, suspects)), [name for name in left if self._may_be_a_function(name)]
 
@@ -121,8 +122,8 @@ class Suspects:
         for path in sorted(set(held.values())):
             file = head.file(path)
             for symbol in file.symbols if file else ():
-                is_idle = held.get(Name.of(symbol)) == path and _is_idle(head, symbol)
-                if is_idle and (suspect := self._suspect(symbol, symbol)):
+                is_sought = held.get(Name.of(symbol)) == path and _is_judged(head, symbol)
+                if is_sought and _is_idle(head, symbol) and (suspect := self._suspect(symbol, symbol)):
                     yield suspect
 
     def _suspect(self, symbol: Symbol, before: Symbol | None) -> _Suspect | None:
@@ -170,10 +171,14 @@ def unreferenced(codebase: Codebase, symbols: Sequence[Symbol], paths: Iterable[
     return [symbol for symbol in unused if symbol not in called]
 
 
+def _is_judged(codebase: Codebase, symbol: Symbol) -> bool:
+    """It is a named function of the product."""
+    return is_measured(symbol) and not symbol.anonymous and not codebase.role(symbol)
+
+
 def _is_idle(codebase: Codebase, symbol: Symbol) -> bool:
-    """It is a function of the product, and its own file does not use it."""
-    is_function = is_measured(symbol) and not symbol.anonymous
-    return is_function and not codebase.role(symbol) and not is_used_by(codebase, symbol.path, symbol)
+    """Its own file does not use it."""
+    return not is_used_by(codebase, symbol.path, symbol)
 
 
 def _is_used(codebase: Codebase, symbol: Symbol, mentions: Mentions) -> bool:
@@ -182,7 +187,8 @@ def _is_used(codebase: Codebase, symbol: Symbol, mentions: Mentions) -> bool:
         return True
     if symbol.visibility == "private":
         holders = [path for path in holders if not re.search(_PROSE, path)]
-    return any(is_used_by(codebase, path, symbol) for path in holders)
+    # Its own file is the only one that is sure to need its syntax tree.
+    return any(is_used_by(codebase, path, symbol) for path in sorted(holders, key=symbol.path.__eq__))
 
 
 def _deleted_lines(change: Change) -> Iterator[tuple[SourceFile, dict[int, bytes]]]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ripwire_action.languages import language_of
 from ripwire_action.languages.nodes import COMMENTS
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.words import offsets, spaced, word_of
+from ripwire_action.scan.words import among, offsets, spaced, word_of
 from ripwire_action.symbols.parse import SourceFile
 from ripwire_action.symbols.syntax import first_line
 from ripwire_action.symbols.tokens import is_docstring
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _spaced = lru_cache(maxsize=4)(spaced)
-# So many words are quicker to look at one by one than to sort out first.
-_FEW = 4
 
 
 class Name(NamedTuple):
@@ -68,22 +66,33 @@ class Mentions:
             self._open[name.word][name.package] = limit
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
+        if wanted := self._wanted(path, held):
+            self.record(path, wanted if b"\0" in data[:4] else among(uncommented(path, data), wanted))
+        return bool(self._open)
+
+    def record(self, path: str, words: Collection[bytes]) -> None:
+        """The file mentions these outside its line comments."""
         package = posixpath.dirname(path)
-        wanted = self._open.keys() & held
-        doubtful = wanted & _commented(path, data) if len(wanted) > _FEW else wanted
-        for word in wanted:
+        for word in self._open.keys() & words:
             limits = self._open[word]
-            places = [where for where in (None, package) if where in limits]
-            if places and word in doubtful and _only_in_comments(path, data, word):
-                continue
-            for where in places:
+            for where in limits.keys() & (None, package):
                 holders = self.holders[Name(word, where)]
                 holders.append(path)
                 if len(holders) >= limits[where]:
                     del limits[where]
             if not limits:
                 del self._open[word]
-        return bool(self._open)
+
+    def _wanted(self, path: str, held: set[bytes]) -> list[bytes]:
+        places = {None, posixpath.dirname(path)}
+        return [word for word in self._open.keys() & held if not self._open[word].keys().isdisjoint(places)]
+
+
+def uncommented(path: str, data: bytes) -> bytes:
+    """The spaced text of a file, less the lines that hold only a comment and no directive."""
+    if language := language_of(path):
+        data = re.sub(rb"\n[ \t]*+%b(?!go:)[^\r\n]*+" % language.line_comment, b"", b"\n" + data)
+    return spaced(data)
 
 
 def references(file: SourceFile, word: bytes, besides: Collection[range] = ()) -> Iterator[Reference]:
@@ -102,21 +111,6 @@ def _is_remark(file: SourceFile, node: Node, offset: int) -> bool:
     statement = parent.parent if parent and file.language.docstrings else None
     # An example in a docstring is run as a test.
     return bool(statement and is_docstring(statement)) and b">>>" not in _line_before(file.data, offset)
-
-
-def _commented(path: str, data: bytes) -> set[bytes]:
-    """At least the words in the file's line comments."""
-    language = language_of(path)
-    comments = re.findall(re.escape(language.line_comment) + b".*", data) if language else ()
-    return set(spaced(b" ".join(comments)).split())
-
-
-def _only_in_comments(path: str, data: bytes, word: bytes) -> bool:
-    language = language_of(path)
-    if language is None or b"\0" in data[:4]:
-        return False
-    starts = (_line_before(data, offset).lstrip() for offset in offsets(_spaced(data), word))
-    return all(start.startswith(language.line_comment) and b"//go:" not in start for start in starts)
 
 
 def _line_before(data: bytes, offset: int) -> bytes:

@@ -1,11 +1,15 @@
 """Finds whole words, in text of any language."""
 
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _SPACE = ord(" ")
 _SPACED = bytes(byte if byte in WORD_BYTES else _SPACE for byte in range(256))
+# So many words are quicker to find one by one than by splitting the text,
+_FEW = 16
+# and from so many, splitting is quicker than an automaton, which matches all over and outgrows the cache.
+_MANY = 600
 
 
 def spaced(data: bytes) -> bytes:
@@ -27,6 +31,13 @@ def offsets(text: bytes, word: bytes) -> Iterator[int]:
             yield offset
 
 
+def among(text: bytes, words: Collection[bytes]) -> set[bytes]:
+    """Those that stand in this spaced text. For words that are searched for only once."""
+    split = set(words).intersection(text.split()) if len(words) > _FEW else set()
+    rest = (word for word in words if len(words) <= _FEW or b" " in word)
+    return split.union(word for word in rest if any(True for _ in offsets(text, word)))
+
+
 class Words:
     """Many words, searched for at the cost of one."""
 
@@ -34,14 +45,18 @@ class Words:
         from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
         words = set(words)
-        self._words = [word for word in words if word and b" " not in word]
-        self._phrases = words.difference(self._words)
+        self._plain = {word for word in words if word and b" " not in word}
+        self._phrases = words - self._plain
+        self._words = list(self._plain) if len(self._plain) < _MANY else []
         # With no space in front and no overlaps, it can skip ahead, and is up to ten times as fast.
         needles = [word + b" " for word in self._words]
         self._automaton = BytesAhoCorasick(needles, MatchKind.LeftmostLongest, Implementation.DFA)
 
     def held_by(self, text: bytes) -> set[bytes]:
         """Those that stand in this spaced text."""
-        matches = self._automaton.find_matches_as_indexes(text)
-        held = {self._words[index] for index, start, _ in matches if text[start - 1] == _SPACE}
+        if len(self._plain) < _MANY:
+            matches = self._automaton.find_matches_as_indexes(text)
+            held = {self._words[index] for index, start, _ in matches if text[start - 1] == _SPACE}
+        else:
+            held = self._plain.intersection(text.split())
         return held.union(phrase for phrase in self._phrases if b" %b " % phrase in text)
