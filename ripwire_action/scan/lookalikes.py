@@ -10,8 +10,7 @@ from itertools import islice
 from ripwire_action.languages import language_of
 from ripwire_action.scan import skeletons
 from ripwire_action.scan.bodies import Body
-from ripwire_action.scan.names import NameIndex, may_share_names
-from ripwire_action.scan.words import spaced
+from ripwire_action.scan.names import NameIndex, may_share_names, possible_names
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
@@ -53,8 +52,9 @@ class Lookalikes:
         elif len(first) <= _FEW:
             yield from self._alike(first, blocks)
         else:
+            phrases = held & self._phrases
             for block in blocks:
-                in_block = held.intersection(spaced(block).split()) | held & self._phrases
+                in_block = held & possible_names(block) | phrases
                 yield from self._alike(list(self._outlined.served_by(family, in_block)), [block])
 
     def _alike(self, bodies: Sequence[Body], blocks: Sequence[bytes]) -> Iterator[tuple[Body, float]]:

@@ -9,9 +9,11 @@ from ripwire_action.scan.bodies import KEYWORDS, Body
 
 # Past this many spare names there are too many pairs, and enough rare names to do without.
 _MOST_SPARE = 16
-_WORD = rb"[\w\x80-\xff]"
-# Every word that `Body.names` could count: a member, a call, a scope or a type.
-_MAY_BE_NAME = rb"(?:[.>:]\s*+[@#$]*+|(?<!%b)(?=[A-Z]|%b++[$?!]*+\s*+(?:\(|::)))(%b++)" % ((_WORD,) * 3)
+_WORD = rb"([\w\x80-\xff]++)"
+# The words that `Body.names` could count. Each pattern opens with a literal, which makes it quick to find.
+_AFTER_AN_OWNER = rb"[.>:]\s*+[@#$]*+" + _WORD
+_TYPE = rb"[A-Z](?<![\w\x80-\xff].)[\w\x80-\xff]*+"
+_CALLED_BACKWARDS = rb"(?:\(|::)\s*+[$?!]*+" + _WORD
 _MEMBER = rb"\.(?<=[A-Za-z_)\]]\.)([A-Za-z_]\w*+)(?![$\x80-\xff])"
 
 
@@ -52,9 +54,15 @@ def _pairs(rarest: list[bytes], spare: int) -> Iterable[tuple[bytes, bytes]]:
     return combinations(rarest[: spare + 2], 2)
 
 
+def possible_names(block: bytes) -> set[bytes]:
+    """The words that stand where a member, a type, a scope or a called function does."""
+    called = b" ".join(re.findall(_CALLED_BACKWARDS, block[::-1]))[::-1].split()
+    return {*called, *re.findall(_AFTER_AN_OWNER, block), *re.findall(_TYPE, block)}
+
+
 def may_share_names(copy: Body, block: bytes) -> bool:
     """For a block without comments and strings. In doubt, a word counts for the copy."""
     if copy.lacking(block) > copy.spare_names:
         return False
-    lacking = sum(b" " not in name for name in copy.names.difference(re.findall(_MAY_BE_NAME, block)))
+    lacking = sum(b" " not in name for name in copy.names.difference(possible_names(block)))
     return copy.tolerates(lacking, foreign=len(set(re.findall(_MEMBER, block)) - KEYWORDS - copy.names))
