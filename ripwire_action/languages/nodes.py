@@ -37,7 +37,10 @@ def child(node: Node, *names: str) -> Node | None:
     for name in names:
         if found := node.child_by_field_name(name):
             return found
-    return next((each for each in node.children if each.type in names), None)
+    for each in node.children:
+        if each.type in names:
+            return each
+    return None
 
 
 def children(node: Node, *names: str) -> list[Node]:

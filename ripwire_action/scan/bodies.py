@@ -75,7 +75,7 @@ class Body:
 
     def lacking(self, text: bytes) -> int:
         """How many of its names are nowhere in the text."""
-        return sum(name not in text for name in self.names)
+        return len(self.names) - sum(map(text.__contains__, self.names))
 
     def may_be_in(self, text: bytes) -> bool:
         return len(text) > len(self.shape) // 2 and self.lacking(text) <= self.spare_names

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
@@ -49,18 +50,15 @@ class Index:
     def __init__(self, runs: Mapping[Symbol, Runs]) -> None:
         self._runs = runs
         self._symbols = list(runs)
-        self._holders: dict[int, list[int]] = defaultdict(list)
+        holders: dict[int, list[int]] = defaultdict(list)
         for number, held in enumerate(runs.values()):
             for run in held:
-                self._holders[run].append(number)
+                holders[run].append(number)
+        self._holders = {run: numbers for run, numbers in holders.items() if len(numbers) <= _COMMON}
 
     def nearest(self, runs: Runs) -> list[tuple[Symbol, Likeness]]:
-        votes: Counter[int] = Counter()
-        for run in runs:
-            holders = self._holders.get(run, ())
-            if len(holders) <= _COMMON:
-                votes.update(holders)
+        votes = Counter(chain.from_iterable(filter(None, map(self._holders.get, runs))))
         # Ties go by position, since the order of hashes differs from run to run.
-        best = sorted(votes, key=lambda number: (-votes[number], number))[:_CANDIDATES]
+        best = sorted(sorted(votes), key=votes.__getitem__, reverse=True)[:_CANDIDATES]
         symbols = (self._symbols[number] for number in best)
         return [(symbol, Likeness.of(self._runs[symbol], runs)) for symbol in symbols]

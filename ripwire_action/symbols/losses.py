@@ -1,7 +1,7 @@
 """Sets aside what cannot be compared, because one side of it could not be parsed, and names it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from ripwire_action.model.repository import FileChange
 from ripwire_action.model.symbols import Pair, Skipped, Symbol
@@ -10,6 +10,7 @@ from ripwire_action.symbols.damage import Version
 from ripwire_action.symbols.matching import functions
 
 _NAMES_SHOWN = 5
+# The share of its lines that a function may be said to have brought along.
 _MOVED = 0.8
 
 
@@ -17,19 +18,22 @@ def set_aside(
     base: Codebase, head: Codebase, files: Sequence[FileChange], pairs: Sequence[Pair]
 ) -> tuple[list[Pair], list[Skipped]]:
     """The pairs that can be trusted, and what became of the rest."""
-    sides = {file: (Version(base, file.base), Version(head, file.head)) for file in files}
-    by_base, by_head = {file.base: file for file in files}, {file.head: file for file in files}
-    lost: dict[FileChange, list[Pair]] = defaultdict(list)
-    trusted: dict[FileChange, list[Pair]] = defaultdict(list)
-    unread = _Unread(sides.values())
+    sides = [(Version(base, file.base), Version(head, file.head)) for file in files]
+    by_base = {file.base: place for place, file in enumerate(files)}
+    by_head = {file.head: place for place, file in enumerate(files)}
+    lost: list[list[Pair]] = [[] for _ in files]
+    trusted: list[list[Pair]] = [[] for _ in files]
+    unread = _Unread(sides)
     for pair in pairs:
         homes = [by_base[pair.base.path]] if pair.base else []
         homes += [by_head[pair.head.path]] if pair.head else []
-        is_lost = _is_lost(pair, sides[homes[0]][0], sides[homes[-1]][1])
+        is_lost = pair.edited and _is_lost(pair, sides[homes[0]][0], sides[homes[-1]][1])
         is_lost = is_lost or bool(pair.head and not pair.base and unread.held(pair.head))
         (lost if is_lost else trusted)[homes[-1]].append(pair)
-    skipped = [each for file in files for each in _account(base, *sides[file], lost[file], trusted[file])]
-    return [pair for file in files for pair in trusted[file]], skipped
+    accounts = (
+        _account(base, *versions, lost[place], trusted[place]) for place, versions in enumerate(sides)
+    )
+    return list(chain.from_iterable(trusted)), list(chain.from_iterable(accounts))
 
 
 class _Unread:
@@ -56,7 +60,7 @@ class _Unread:
 
 def _is_lost(pair: Pair, before: Version, after: Version) -> bool:
     if pair.base and pair.head:
-        if not pair.edited or not is_measured(pair.head):
+        if not is_measured(pair.head):
             return False
         if before.overruns(pair.base) or after.overruns(pair.head):
             return True

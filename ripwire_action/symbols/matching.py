@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, repeat
+from operator import attrgetter
 
 from ripwire_action.model.symbols import Metrics, Symbol
 from ripwire_action.symbols.codebase import is_measured
@@ -13,8 +14,7 @@ Key = Callable[[Symbol], Hashable | None]
 Place = tuple[str, tuple[str, ...]]
 
 
-def place(symbol: Symbol) -> Place:
-    return symbol.path, symbol.owners
+place: Callable[[Symbol], Place] = attrgetter("path", "owners")
 
 
 def functions(symbols: Iterable[Symbol | None]) -> list[Symbol]:
@@ -25,7 +25,7 @@ class Matching:
     def __init__(self, files: Iterable[SourceFile]) -> None:
         self._files: dict[Symbol, SourceFile] = {}
         for file in files:
-            self._files |= dict.fromkeys(file.symbols, file)
+            self._files.update(zip(file.symbols, repeat(file)))
         self._runs: dict[Symbol, Runs] = {}
         # Holds each pair both ways round.
         self.partner: dict[Symbol, Symbol] = {}

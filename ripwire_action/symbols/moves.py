@@ -118,7 +118,7 @@ def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
 def join_unwrapped(matching: Matching, bases: Sequence[Symbol]) -> None:
     """A function that went, and whose code now stands in its wrapper, has taken the wrapper's name."""
     gone = {base.name.encode(): base for base in functions(matching.free(bases))}
-    for wrapper in functions(bases) if gone else ():
+    for wrapper in bases if gone else ():
         head = matching.partner.get(wrapper)
         if not head or len(head.source) < 2 * len(wrapper.source) or not _only_passes_on(matching, wrapper):
             continue
@@ -128,23 +128,26 @@ def join_unwrapped(matching: Matching, bases: Sequence[Symbol]) -> None:
             matching.join(called[0], head)
 
 
-def _only_passes_on(matching: Matching, function: Symbol) -> bool:
-    metrics = matching.metrics(function)
+def _only_passes_on(matching: Matching, symbol: Symbol) -> bool:
+    if not is_measured(symbol):
+        return False
+    metrics = matching.metrics(symbol)
     return not metrics.complexity.value and metrics.verbosity.value <= _WRAPPER_LINES
 
 
 def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
     """Where a whole class or file went elsewhere, pair it and its members by name, however they changed."""
-    if not matching.free(bases) or not matching.free(heads):
+    gone, new = matching.free(bases), matching.free(heads)
+    if not gone or not new:
         return
     remaining = set(map(place, heads))
     votes: dict[Place, Counter[Place]] = defaultdict(Counter)
-    for base in bases:
-        if base in matching.partner and place(base) not in remaining:
-            votes[place(base)][place(matching.partner[base])] += _evidence(matching, base)
+    for base, old in zip(bases, map(place, bases), strict=True):
+        if old not in remaining and base in matching.partner:
+            votes[old][place(matching.partner[base])] += _evidence(matching, base)
     best = {old: counts.most_common(1)[0] for old, counts in votes.items()}
-    went = {old: new for old, (new, evidence) in best.items() if evidence >= _FOLLOWED}
-    at_base = set(bases)
+    went = {old: there for old, (there, evidence) in best.items() if evidence >= _FOLLOWED}
+    at_base = set(gone)
 
     def member(symbol: Symbol) -> Hashable:
         return symbol.form, symbol.name, went.get(place(symbol)) if symbol in at_base else place(symbol)
@@ -153,8 +156,8 @@ def follow_owners(matching: Matching, bases: Sequence[Symbol], heads: Sequence[S
         inside = symbol.path, (*symbol.owners, symbol.name)
         return None if symbol.form != "type" else went.get(inside) if symbol in at_base else inside
 
-    matching.join_closest(bases, heads, member)
-    matching.join_equal(bases, heads, owner)
+    matching.join_closest(gone, new, member)
+    matching.join_equal(gone, new, owner)
 
 
 def _evidence(matching: Matching, base: Symbol) -> int:

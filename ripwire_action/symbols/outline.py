@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -46,6 +46,10 @@ class Entry(NamedTuple):
     owner: Owner
 
 
+# The nodes that are still to be seen, their owner and their depth.
+_Level = tuple[Iterator["Node"], Owner, int]
+
+
 class _Outline:
     def __init__(
         self, path: str, language: Language, data: bytes, root: Node, leaves: Collection[bytes]
@@ -62,22 +66,28 @@ class _Outline:
     def _walk(self, root: Node, top: Owner) -> None:
         notable = {*self.language.definitions, *self.language.literals}
         section, inert = self.language.section, self.language.inert
-        stack = [(root, top, 0)]
+        stack: list[_Level] = [(iter([root]), top, 0)]
         while stack:
-            node, owner, depth = stack.pop()
-            kind = node.type
-            if kind in notable and (definitions := self._read(node, owner, depth)):
-                stack.extend(self._enter(definitions, owner, depth + 1))
-            elif kind in inert and not self._may_hold_one(node):
-                continue
-            elif node.named_child_count:
-                stack.extend([(each, owner, depth + 1) for each in reversed(self._children(node, owner))])
-            elif kind == section and not owner.in_function:
-                owner.section = _section(node) or owner.section
+            nodes, owner, depth = stack[-1]
+            for node in nodes:
+                kind = node.type
+                if kind in notable and (definitions := self._read(node, owner, depth)):
+                    if inside := self._enter(definitions, owner, depth + 1):
+                        stack += reversed(inside)
+                        break
+                elif kind in inert and not self._may_hold_one(node):
+                    continue
+                elif node.named_child_count:
+                    stack.append((self._children(node, owner), owner, depth + 1))
+                    break
+                elif kind == section and not owner.in_function:
+                    owner.section = _section(node) or owner.section
+            else:
+                stack.pop()
 
-    def _children(self, node: Node, owner: Owner) -> list[Node]:
+    def _children(self, node: Node, owner: Owner) -> Iterator[Node]:
         """Inside code, only those that may hold a definition."""
-        return list(filter(self._may_hold_one, node.named_children)) if owner.in_code else node.named_children
+        return filter(self._may_hold_one, node.named_children) if owner.in_code else iter(node.named_children)
 
     def _may_hold_one(self, node: Node) -> bool:
         return self.openings[bisect_left(self.openings, node.start_byte)] < node.end_byte
@@ -102,11 +112,9 @@ class _Outline:
     def _is_measured(self, definition: Definition) -> bool:
         return definition.form == "function" and self.language.body(definition.inner) is not None
 
-    def _enter(
-        self, definitions: Sequence[Definition], owner: Owner, depth: int
-    ) -> list[tuple[Node, Owner, int]]:
+    def _enter(self, definitions: Sequence[Definition], owner: Owner, depth: int) -> list[_Level]:
         """Records the definitions, and gives the nodes in them that may hold more."""
-        inside: list[tuple[Node, Owner, int]] = []
+        inside = []
         for definition in definitions:
             visibility = self._visibility(definition, owner)
             is_test = owner.is_test or self.language.is_test(definition)
@@ -114,8 +122,8 @@ class _Outline:
                 self.found.append(self._entry(definition, definition.form, owner, visibility, is_test))
             if not self._is_leaf(definition):
                 members = _as_owner(definition, owner, visibility == "public", is_test)
-                inside.extend((each, members, depth) for each in self._children(definition.inner, members))
-        return inside[::-1]
+                inside.append((self._children(definition.inner, members), members, depth))
+        return inside
 
     def _is_leaf(self, definition: Definition) -> bool:
         if definition.form != "function":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.symbols.likeness import Index, Likeness, Runs
@@ -43,7 +44,7 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
 
 
 def _join_in_place(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
-    matching.join_equal(bases, heads, lambda symbol: (symbol.owners, symbol.name, symbol.source))
+    matching.join_equal(bases, heads, attrgetter("owners", "name", "source"))
     bases, heads = matching.free(bases), matching.free(heads)
     matching.join_closest(bases, heads, lambda symbol: (symbol.form, symbol.full_name, symbol.has_body))
     _follow_taken_names(matching, functions(bases), functions(heads))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,7 @@ def _read(node: Node, parts: list[str], by_name: bool) -> list[Parameter]:
 
 
 def _name(node: Node) -> str:
-    while inner := child(node, *_NAMES):
+    while node.child_count and (inner := child(node, *_NAMES)):
         node = inner
     return _compact(text(node))
 
@@ -78,10 +79,12 @@ def _type(node: Node) -> str:
     if node.type == "parameter" and child(node, ":"):
         written = text(node).partition(":")[2].removesuffix("...")
     # In C and C++, part of the type is written around the name.
-    around = re.sub(r"[^*&]", "", text(node.child_by_field_name("declarator")))
+    declarator = node.child_by_field_name("declarator")
+    around = re.sub(r"[^*&]", "", text(declarator)) if declarator else ""
     return _compact(written.lstrip(":| \n\t")) + around
 
 
+@lru_cache(maxsize=4096)
 def _compact(source: str) -> str:
     """The same text, however a formatter wraps it."""
     tight = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(source.split())).replace("'", '"')

@@ -50,6 +50,7 @@ class SourceFile:
         self.symbols: Sequence[Symbol] = tuple(signed(language, self._entries, self._signatures))
         self._metrics: dict[Symbol, Metrics] = {}
         self._parameters: dict[Symbol, tuple[Parameter, ...]] = {}
+        self._tokens: dict[tuple[Symbol, ...], Sequence[bytes]] = {}
         self._shapes: dict[Symbol, tuple[bytes, ...]] = {}
 
     def _parse_whole(self, like: SourceFile | None) -> None:
@@ -175,8 +176,10 @@ class SourceFile:
 
     def body_tokens(self, symbol: Symbol, whole: Iterable[Symbol] = ()) -> Sequence[bytes]:
         """A string is one token, and so is each of `whole`. Comments and docstrings are none."""
-        body = self.body(symbol)
-        return tokens.raw(self.language, self.data, body, set(map(self.node, whole))) if body else ()
+        if (key := (symbol, *whole)) not in self._tokens:
+            body, nodes = self.body(symbol), set(map(self.node, key[1:]))
+            self._tokens[key] = tokens.raw(self.language, self.data, body, nodes) if body else ()
+        return self._tokens[key]
 
     def enclosing(self, line: int) -> Symbol | None:
         """The innermost function that holds the line, else the innermost type."""
