@@ -3,9 +3,10 @@
 import gc
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import BinaryIO, TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any, BinaryIO, TypeVar
 
 from ripwire_action.symbols.cores import Cores, File
 
@@ -18,43 +19,56 @@ THREADS_FROM_BYTES = 1 << 20
 _BATCH_BYTES = 16 << 20
 # A thread that wants the GIL waits for it, so it takes more threads than cores to keep them busy.
 _THREADS = 4
+_M_TOP_PAD, _HEAP_STEP_BYTES = -2, 64 << 20
+
+# By id, which is the same on both sides of a fork for an object that is older than it.
+_shared: dict[int, object] = {}
 
 
 class AllCores(Cores):
-    def __init__(self, side_by_side: Callable[[int], AbstractContextManager[None]]) -> None:
-        """`side_by_side` watches the parsing of so many bytes at once."""
-        self._side_by_side = side_by_side
+    def __init__(self, watching: Callable[[int], AbstractContextManager[None]]) -> None:
+        """`watching` watches the parsing of so many bytes at once."""
+        self._watching = watching
 
     def parse_each(self, parse: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
         for batch, size in _batches(files):
-            parsed = None
-            large = [len(data) for _, data in batch if len(data) >= LARGE_FILE_BYTES]
-            if len(large) > 1 and sum(large) >= THREADS_FROM_BYTES:
-                # One at a time, the file that is to blame will be found.
-                with suppress(MemoryError), self._side_by_side(size):
-                    parsed = _in_threads(parse, batch)
-            yield from parsed or super().parse_each(parse, batch)
+            with _allocating() if size >= THREADS_FROM_BYTES else nullcontext():
+                parsed = self._side_by_side(parse, batch, size) or list(super().parse_each(parse, batch))
+            yield from parsed
+
+    def _side_by_side(self, parse: Callable[[str, bytes], T], files: list[File], size: int) -> list[T] | None:
+        large = [len(data) for _, data in files if len(data) >= LARGE_FILE_BYTES]
+        if len(large) > 1 and sum(large) >= THREADS_FROM_BYTES:
+            # One at a time, the file that is to blame will be found.
+            with suppress(MemoryError), self._watching(size):
+                return _in_threads(parse, files)
+        return None
 
     @contextmanager
     def meanwhile(
         self, work: Callable[[], T], shared: Callable[[], Collection[object]]
     ) -> Iterator[Callable[[], T]]:
         by_id = {id(each): each for each in shared()}
+        _shared.update(by_id)
         reader, writer = os.pipe()
         if not (child := os.fork()):
             try:
                 os.close(reader)
+                # What waits for it has more to do afterwards, and so goes first.
+                os.nice(10)
                 with open(writer, "wb") as pipe:
-                    _send(work(), pipe, by_id)
+                    _send(work(), pipe)
             finally:
                 os._exit(0)
         os.close(writer)
         try:
             with open(reader, "rb") as answer:
-                yield lambda: _receive(answer, by_id, work)
+                yield lambda: _receive(answer, work)
         finally:
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
+            for number in by_id:
+                del _shared[number]
 
 
 def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
@@ -71,15 +85,22 @@ def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
 def _in_threads(parse: Callable[[str, bytes], T], files: list[File]) -> list[T]:
     from concurrent.futures import ThreadPoolExecutor
 
-    # The largest first, so that no thread is left alone with one at the end.
-    files = sorted(files, key=lambda file: -len(file[1]))
-    with _allocating(), ThreadPoolExecutor(_THREADS) as threads:
+    # The largest first, so that no thread is left alone with one at the end. A small one after each
+    # keeps the GIL busy meanwhile.
+    waiting = deque(sorted(files, key=lambda file: len(file[1])))
+    files = [waiting.popleft() if turn % 2 else waiting.pop() for turn in range(len(files))]
+    with ThreadPoolExecutor(_THREADS) as threads:
         return list(threads.map(lambda file: parse(*file), files))
 
 
 @contextmanager
 def _allocating() -> Iterator[None]:
     """For work that makes millions of objects, and keeps them."""
+    import ctypes
+
+    # Left alone, glibc grows a thread's heap by a system call for each page.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_TOP_PAD, _HEAP_STEP_BYTES)
     gc.disable()
     try:
         yield
@@ -90,26 +111,26 @@ def _allocating() -> Iterator[None]:
         gc.enable()
 
 
-def _send(result: object, pipe: BinaryIO, shared: Collection[int]) -> None:
-    """An object that is older than the fork has the same id on both sides."""
+def _send(result: object, pipe: BinaryIO) -> None:
     import pickle
 
     class Pickler(pickle.Pickler):
-        def persistent_id(self, each: object) -> int | None:
-            return id(each) if id(each) in shared else None
+        # Unlike `persistent_id`, this is not called for every number and string.
+        def reducer_override(self, each: object) -> Any:
+            return (_older, (id(each),)) if id(each) in _shared else NotImplemented
 
     Pickler(pipe).dump(result)
 
 
-def _receive(pipe: BinaryIO, shared: dict[int, object], work: Callable[[], T]) -> T:
+def _older(number: int) -> object:
+    return _shared[number]
+
+
+def _receive(pipe: BinaryIO, work: Callable[[], T]) -> T:
     import pickle
 
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, number: int) -> object:
-            return shared[number]
-
     try:
-        result: T = Unpickler(pipe).load()
+        result: T = pickle.load(pipe)
     except (EOFError, pickle.UnpicklingError):
         # The child died. Done here, the work succeeds, or fails where it is seen.
         return work()

@@ -9,11 +9,7 @@ from ripwire_action.model.findings import Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.report import Improvement
 from ripwire_action.model.symbols import Role, Symbol
-from ripwire_action.symbols import cores
 from ripwire_action.symbols.change import Change
-
-# Fewer edited functions are measured before a second process would pay for itself.
-MEANWHILE_FROM_FUNCTIONS = 200
 
 
 @record
@@ -54,12 +50,10 @@ class Measurement:
         names = list(filter(policy.uses, KINDS))
         due = [name for name in names if name not in self._measures]
         local = [name for name in due if KINDS[name].is_local]
-        if local and len(self.change.edited_functions) >= MEANWHILE_FROM_FUNCTIONS:
-            with cores.current.meanwhile(lambda: self._measure(local), self.change.symbols) as result:
+        if due:
+            with self.change.cores.meanwhile(lambda: self._measure(local), self.change.symbols) as result:
                 self._measures |= self._measure(name for name in due if name not in local)
                 self._measures |= result()
-        else:
-            self._measures |= self._measure(due)
         return (measure for name in names for measure in self._measures[name])
 
     def _measure(self, kinds: Iterable[str]) -> dict[str, list[Measure]]:

@@ -12,7 +12,7 @@ from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.scan.bodies import MIN_TOKENS, Body, resemblance, similarity
 from ripwire_action.scan.callers import fan_in
-from ripwire_action.scan.lookalikes import Lookalikes
+from ripwire_action.scan.lookalikes import Found, Lookalikes
 from ripwire_action.scan.sweep import relatives
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import is_measured
@@ -35,7 +35,7 @@ class _Match(NamedTuple):
 
 
 class Copies:
-    """Run the `searches` over the head, then ask for the `measures`."""
+    """Run the `searches` over the head and `search_changed_files`, then ask for the `measures`."""
 
     def __init__(self, change: Change) -> None:
         self._change = change
@@ -53,7 +53,25 @@ class Copies:
                 (helpers if role else product).append(self._head(symbol))
         # A test's helper may copy any code of the project's own. The product cannot reuse a test.
         self._groups = [(product, (None,)), (helpers, (None, "test"))]
-        self.searches = [Lookalikes(bodies, self._paths(bodies, roles)) for bodies, roles in self._groups]
+        paths = [set(self._paths(bodies, roles)) for bodies, roles in self._groups]
+        self._changed = [change.head_files.keys() & each for each in paths]
+        self.searches = [
+            Lookalikes(bodies, each - changed)
+            for (bodies, _), each, changed in zip(self._groups, paths, self._changed, strict=True)
+        ]
+
+    def search_changed_files(self) -> list[Found]:
+        """What each search finds in them. It reads only what is in memory."""
+        for search, paths in zip(self.searches, self._changed, strict=True):
+            for path in paths:
+                search.see_known(
+                    path, self._change.head_files[path].data, self._change.texts.vocabularies[path]
+                )
+        return [search.found for search in self.searches]
+
+    def bodies(self) -> list[Body]:
+        """Those whose originals are sought."""
+        return [body for bodies, _ in self._groups for body in bodies]
 
     def measures(self) -> Iterator[Measure]:
         found: dict[Body, _Match] = {}

@@ -58,7 +58,7 @@ class Counted:
             inner = []
             while done and holds(measure.symbol, done[-1].symbol):
                 inner.append(done.pop())
-            done.append(replace(measure, inner=tuple(inner)))
+            done.append(replace(measure, inner=tuple(inner)) if inner else measure)
             yield done[-1]
 
     def grade(self, measure: Measure, thresholds: Thresholds | None) -> Grade | None:
@@ -149,8 +149,14 @@ def _explained(measure: Measure, blame: Blame, lines: Lines) -> Measure | None:
     remarks += [f"Other edits took off {saved}."] if saved > 0 else []
     remarks += [f"Wrapping existing code added {blame.layout}."] if blame.layout else []
     causes = (Cause(measure.symbol.path, c.line, lines.get(c.line, ""), c.amount, c.why) for c in blame.costs)
-    measure = replace(measure, layout=blame.layout, data=blame.data, branches=blame.branches)
-    return replace(measure, causes=tuple(causes), detail=" ".join(remarks))
+    return replace(
+        measure,
+        layout=blame.layout,
+        data=blame.data,
+        branches=blame.branches,
+        causes=tuple(causes),
+        detail=" ".join(remarks),
+    )
 
 
 def _is_member(symbol: Symbol) -> bool:

@@ -56,9 +56,10 @@ def _guards(codebase: Codebase, symbol: Symbol | None) -> dict[int, Guard]:
     """Each broad handler, by its line."""
     if symbol is None:
         return {}
-    lines = codebase.file_of(symbol).lines
+    broad = [each for each in codebase.metrics(symbol).masks if each.broad]
+    lines = codebase.file_of(symbol).lines if broad else []
     found = {}
-    for mask in (each for each in codebase.metrics(symbol).masks if each.broad):
+    for mask in broad:
         words = (re.findall(r"\w+", lines[number]) for number in range(mask.line - 1, symbol.line - 2, -1))
         found[mask.line] = tuple(word for line in islice(filter(None, words), 2) for word in line)
     return found

@@ -29,9 +29,9 @@ _LOOP_TOKENS = 60
 def is_test_case(file: SourceFile, symbol: Symbol) -> bool:
     """For test code: it is a test or part of one, not a helper. Tests repeat themselves on purpose."""
     is_marked = any(re.search(_TEST_MARK, text(mark)) for mark in marks(file.node(symbol)))
-    owner = owner_of(file, symbol)
     # In Rust, the owner is the module that marks it as a test.
-    is_member = bool(symbol.owners) and not (symbol.language == "rust" and owner and owner.form == "type")
+    owner = owner_of(file, symbol) if symbol.language == "rust" else None
+    is_member = bool(symbol.owners) and not (owner and owner.form == "type")
     return symbol.anonymous or is_member or is_marked or bool(re.match(_TEST_CASE, symbol.name))
 
 

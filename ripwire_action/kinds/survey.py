@@ -22,6 +22,11 @@ def _survey(change: Change) -> list[Measure]:
 
 
 def _measure(change: Change) -> list[Measure]:
-    copies, suspects = Copies(change), Suspects(change)
-    sweep(change.head.tree, [*copies.searches, suspects.search])
-    return [*copies.measures(), *suspects.measures()]
+    copies = Copies(change)
+    with change.cores.meanwhile(copies.search_changed_files, copies.bodies) as found_there:
+        suspects = Suspects(change)
+        sweep(change.head.tree, [*copies.searches, suspects.search])
+        dead = list(suspects.measures())
+        for search, found in zip(copies.searches, found_there(), strict=True):
+            search.add(found)
+    return [*copies.measures(), *dead]

@@ -11,14 +11,14 @@ from ripwire_action.model.findings import Cause, Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.reach import is_local, is_used_by, surely_reaches, uses
-from ripwire_action.scan.references import Mentions, Name, references, uncommented
+from ripwire_action.scan.references import Mentions, Name, references
 from ripwire_action.scan.spellings import respelled
 from ripwire_action.scan.sweep import relatives, sweep
-from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.parse import SourceFile
 from ripwire_action.symbols.roles import is_aside
+from ripwire_action.symbols.words import spaced
 
 DEAD_CODE = "dead-code"
 # A name in more files than this is in use, or too common to judge.
@@ -45,8 +45,9 @@ class Suspects:
 
     def __init__(self, change: Change) -> None:
         self._change = change
-        self._changed = {file.head for file in change.files if file.head and change.head.file(file.head)}
-        self._deleted = {file: lines for file, lines in _deleted_lines(change) if lines}
+        self._deleted = {
+            file: lines for path, lines in change.texts.deleted.items() if (file := change.base.file(path))
+        }
         self._losers: dict[Name, list[SourceFile]] = defaultdict(list)
         for file, lines in self._deleted.items():
             for word in set(spaced(b"\n".join(lines.values())).split()):
@@ -66,7 +67,7 @@ class Suspects:
         ]
         # A vanished name matters only if one file alone still has it: the one that defines it.
         limits = dict.fromkeys(self._vanished, 2) | dict.fromkeys(map(Name.of, shared), _MOST_HOLDERS)
-        self.search = Mentions(limits, set(relatives(change.head, sources)) - self._changed)
+        self.search = Mentions(limits, relatives(change.head, sources) - change.head_files.keys())
 
     def measures(self) -> Iterator[Measure]:
         head = self._change.head
@@ -89,9 +90,9 @@ class Suspects:
             if (Name.of(pair.base) in self._losers if pair.base else symbol.visibility != "public")
         ]
         limits = dict.fromkeys(self._losers, 1) | {Name.of(symbol): _MOST_HOLDERS for symbol, _ in defined}
-        nearby = Mentions(limits, self._changed)
-        for file in filter(None, map(head.file, nearby.paths)):
-            nearby.record(file.path, nearby.words.intersection(uncommented(file.path, file.data).split()))
+        nearby = Mentions(limits, self._change.head_files)
+        for path in nearby.paths:
+            nearby.record(path, nearby.words.intersection(self._change.texts.vocabularies[path].split()))
         unused = (pair for pair in defined if not _is_used(head, pair[0], nearby) and _is_idle(head, pair[0]))
         suspects = starmap(self._suspect, unused)
         left = (name for name in self._losers if not nearby.holders[name] and name not in self._gone)
@@ -187,19 +188,9 @@ def _is_used(codebase: Codebase, symbol: Symbol, mentions: Mentions) -> bool:
         return True
     if symbol.visibility == "private":
         holders = [path for path in holders if not re.search(_PROSE, path)]
-    # Its own file is the only one that is sure to need its syntax tree.
-    return any(is_used_by(codebase, path, symbol) for path in sorted(holders, key=symbol.path.__eq__))
-
-
-def _deleted_lines(change: Change) -> Iterator[tuple[SourceFile, dict[int, bytes]]]:
-    for file in change.files:
-        before = change.base.file(file.base) if file.base else None
-        after = change.head.file(file.head) if file.head else None
-        # What a file that can no longer be read still refers to is unknown.
-        if before and (after or not file.head):
-            lines = dict(before.unborrowed_lines())
-            gone = set(lines.values()).difference(after.data.split(b"\n") if after else ())
-            yield before, {number: line for number, line in lines.items() if line in gone}
+    # Its own file is sure to need its syntax tree, and a test may have to be parsed first.
+    cheapest = sorted(holders, key=lambda path: (bool(codebase.roles.of(path)), path == symbol.path))
+    return any(is_used_by(codebase, path, symbol) for path in cheapest)
 
 
 def _measure(suspect: _Suspect) -> Measure:

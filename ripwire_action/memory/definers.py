@@ -6,8 +6,8 @@ from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable
 
 from ripwire_action.languages import language_of
-from ripwire_action.scan.words import Words, offsets, spaced, word_of
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.words import Words, offsets, spaced, word_of
 
 # How much of its line is read on each side of a name.
 _REACH = 200

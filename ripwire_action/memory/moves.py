@@ -20,9 +20,15 @@ class Moves:
         self.at_base = Healer(change.base, change.history)
         self.at_head = Healer(change.head, change.history, self._renamed, lambda: self._vanished_keys)
 
+    def head_symbols(self, paths: Iterable[str]) -> list[Symbol]:
+        """Those of the change, and all others of the changed files that have one of these paths."""
+        changed = {file.head for file in self.change.files}
+        paired = (pair.head for pair in self.change.pairs if pair.head)
+        return list(dict.fromkeys((*paired, *self.at_head.symbols_of(filter(changed.__contains__, paths)))))
+
     @cached_property
-    def head_symbols(self) -> list[Symbol]:
-        return [pair.head for pair in self.change.pairs if pair.head]
+    def _all_at_head(self) -> list[Symbol]:
+        return self.head_symbols(file.head for file in self.change.files if file.head)
 
     @cached_property
     def touched(self) -> list[Symbol]:
@@ -51,7 +57,7 @@ class Moves:
         """Sought only in the changed files, and in those that the rows name."""
         if not rows:
             return {}
-        nearby = dict.fromkeys((*self.head_symbols, *self.at_head.named_by(rows)))
+        nearby = dict.fromkeys((*self._all_at_head, *self.at_head.named_by(rows)))
         return self.follow(rows, list(nearby), far=False)
 
     @cached_property
@@ -66,5 +72,5 @@ class Moves:
 
     @cached_property
     def _vanished_keys(self) -> set[str]:
-        left = index((symbol for symbol in self.head_symbols if symbol.has_body), own_keys)
+        left = index((symbol for symbol in self._all_at_head if symbol.has_body), own_keys)
         return {key for symbol in self.touched for key in own_keys(symbol) if key not in left}

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ripwire_action.memory.ageing import Subject, changed_notes, held_in
-from ripwire_action.memory.healing import index
+from ripwire_action.memory.healing import Index, index
 from ripwire_action.memory.naming import path_in, symbols_in, symbols_named, targets_of
 from ripwire_action.memory.notes import note_edits, read_notes
 from ripwire_action.memory.targets import target_for
@@ -15,6 +17,9 @@ from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Symbol
 from ripwire_action.symbols.change import Change
 from ripwire_action.symbols.codebase import Codebase
+
+# All that the targets of a symbol are made from.
+_PLACE = attrgetter("path", "scope", "full_name")
 
 
 class _Touch(NamedTuple):
@@ -118,14 +123,15 @@ def _file_touches(change: Change, by_target: Mapping[str, list[Note]]) -> Iterat
 
 
 def _symbol_touches(change: Change, by_target: Mapping[str, list[Note]]) -> Iterator[_Touch]:
-    noted: dict[tuple[str, str], list[Symbol]] = {}
+    @cache
+    def named_in(path: str) -> Index:
+        return index(symbols_in(change.base, [path]), targets_of)
+
     for pair in change.pairs:
-        if pair.base is None:
+        if pair.base is None or (pair.head and not pair.edited and _PLACE(pair.base) == _PLACE(pair.head)):
             continue
         for target in sorted(targets_of(pair.base) & by_target.keys()):
-            # Shared, so that every touch ends up with all the namesakes in its file.
-            subject = noted.setdefault((pair.base.path, target), [])
-            subject.append(pair.base)
+            subject = named_in(pair.base.path).get(target, [pair.base])
             loosened = pair.head is None or target not in targets_of(pair.head)
             yield from (
                 _Touch(note, subject, pair, _is_edited(change, pair), loosened) for note in by_target[target]

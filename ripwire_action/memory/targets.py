@@ -13,8 +13,8 @@ from ripwire_action.memory.screening import screen
 from ripwire_action.model.errors import CannotRun
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.files import holding
-from ripwire_action.scan.words import spaced
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.words import spaced
 
 MAX_CANDIDATES = 8
 MAX_NEAREST = 5

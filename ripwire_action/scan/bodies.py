@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from functools import cache, cached_property, lru_cache
-from itertools import count
+from itertools import count, filterfalse, islice
 
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.words import word_of
 from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.words import word_of
 
 MIN_TOKENS = 50
 ALIKE = 0.90
@@ -78,7 +78,15 @@ class Body:
         return len(self.names) - sum(map(text.__contains__, self.names))
 
     def may_be_in(self, text: bytes) -> bool:
-        return len(text) > len(self.shape) // 2 and self.lacking(text) <= self.spare_names
+        if len(text) <= len(self.shape) // 2:
+            return False
+        lacking = filterfalse(text.__contains__, self._longest_first)
+        return next(islice(lacking, self.spare_names, None), None) is None
+
+    @cached_property
+    def _longest_first(self) -> list[bytes]:
+        """Its names. A long one is the likeliest to be lacking, and the quickest to look for."""
+        return sorted(self.names, key=len, reverse=True)
 
     @property
     def size(self) -> int:

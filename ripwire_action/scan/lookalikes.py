@@ -11,6 +11,10 @@ from ripwire_action.languages import language_of
 from ripwire_action.scan import skeletons
 from ripwire_action.scan.bodies import Body
 from ripwire_action.scan.names import NameIndex, may_share_names, possible_names
+from ripwire_action.symbols.words import among, spaced
+
+# For each function, how like it the likest block of each file is.
+Found = dict[Body, dict[str, float]]
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
@@ -23,7 +27,7 @@ class Lookalikes:
         self.paths = frozenset(paths)
         self.words = {name for body in bodies for name in body.names}
         self._phrases = {name for name in self.words if b" " in name}
-        self._found: dict[Body, dict[str, float]] = {body: {} for body in bodies}
+        self.found: Found = {body: {} for body in bodies}
         outlines = ((body, skeletons.outline(body.symbol.language, body.text)) for body in bodies)
         self._outlines = {body: outline for body, outline in outlines if outline is not None}
         self._outlined = NameIndex(self._outlines)
@@ -33,12 +37,22 @@ class Lookalikes:
         language = language_of(path)
         assert language
         for body, alike in self._likely(language.name, language.family, data, held):
-            self._found[body][path] = max(alike, self._found[body].get(path, alike))
+            self.found[body][path] = max(alike, self.found[body].get(path, alike))
         return True
+
+    def see_known(self, path: str, data: bytes, vocabulary: bytes) -> None:
+        """As `see`, for a file whose words are known."""
+        phrases = among(spaced(data), self._phrases) if self._phrases else ()
+        self.see(path, data, self.words.intersection(vocabulary.split()).union(phrases))
+
+    def add(self, found: Found) -> None:
+        """What a copy of this search found in other files."""
+        for body, files in found.items():
+            self.found[body] |= files
 
     def files_for(self, body: Body) -> list[str]:
         """The likeliest first."""
-        found = self._found[body]
+        found = self.found[body]
         return sorted(found, key=lambda path: (-found[path], path))
 
     def _likely(

@@ -8,9 +8,9 @@ from functools import lru_cache
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.references import Name, Reference, references
 from ripwire_action.scan.sweep import family_of
-from ripwire_action.scan.words import offsets, spaced, word_of
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.words import offsets, spaced, word_of
 
 # Their compilers keep a private function to its file or its type.
 _SEALED = ("java", "kotlin", "swift", "csharp", "c", "cpp")

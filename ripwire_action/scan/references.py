@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ripwire_action.languages import language_of
 from ripwire_action.languages.nodes import COMMENTS
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.words import among, offsets, spaced, word_of
 from ripwire_action.symbols.parse import SourceFile
 from ripwire_action.symbols.syntax import first_line
 from ripwire_action.symbols.tokens import is_docstring
+from ripwire_action.symbols.words import among, offsets, spaced, uncommented, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -86,13 +84,6 @@ class Mentions:
     def _wanted(self, path: str, held: set[bytes]) -> list[bytes]:
         places = {None, posixpath.dirname(path)}
         return [word for word in self._open.keys() & held if not self._open[word].keys().isdisjoint(places)]
-
-
-def uncommented(path: str, data: bytes) -> bytes:
-    """The spaced text of a file, less the lines that hold only a comment and no directive."""
-    if language := language_of(path):
-        data = re.sub(rb"\n[ \t]*+%b(?!go:)[^\r\n]*+" % language.line_comment, b"", b"\n" + data)
-    return spaced(data)
 
 
 def references(file: SourceFile, word: bytes, besides: Collection[range] = ()) -> Iterator[Reference]:

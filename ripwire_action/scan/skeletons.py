@@ -5,53 +5,11 @@ A regex is not a lexer, so an outline only chooses the files to parse. It never 
 
 import re
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import reduce
 
-from ripwire_action.scan.words import WORD_BYTES
+from ripwire_action.symbols.stripping import can_strip, stripped
+from ripwire_action.symbols.words import WORD_BYTES
 
-_SLASHES = (rb"//.*+", rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?")
-_DOUBLE = rb'"[^"\\\n]*+(?:\\[\s\S][^"\\\n]*+)*+"'
-_SINGLE = _DOUBLE.replace(b'"', b"'")
-_TRIPLE = rb'"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+(?:""")?'
-_RAW_TRIPLE = rb'"""[\s\S]*?(?:"""+|\Z)'
-_CHARACTER = rb"'(?:[^'\\\n]|[\x80-\xff]++|\\.[^'\n]{0,8})'"
-_TEMPLATE = rb"`(?:[^`\\$]++|\\[\s\S]|\$\{(?:[^`{}]++|\{[^`{}]*+\}|%s)*+\}|\$)*+`"
-_REGEX = (
-    rb"/(?:(?<=[(=,:!\[]/)|(?<=[=,:&|?>\s] /)|(?<=return /))"
-    rb"(?:[^/\\\[\n]|\\.|\[(?:[^]\\\n]|\\.){0,99}+\]){1,499}+/"
-)
-_C = (*_SLASHES, rb'"(?<=R")(\w*+)\([\s\S]*?(?:\)\1"|\Z)', _DOUBLE, _CHARACTER)
-_JAVASCRIPT = (*_SLASHES, _DOUBLE, _SINGLE, _TEMPLATE % (_TEMPLATE % rb"`[^`]*+`"), _REGEX)
-
-# Comments and strings. Each pattern opens with a literal, which lets the regex engine skip ahead.
-# One that is never closed runs to the end, so that no text is scanned twice.
-# Ruby and Bash are absent: only a parser can tell their strings from their code.
-_TEXT = {
-    "python": (rb"#.*+", _TRIPLE, _TRIPLE.replace(b'"', b"'"), _DOUBLE, _SINGLE),
-    "javascript": _JAVASCRIPT,
-    "typescript": _JAVASCRIPT,
-    "tsx": _JAVASCRIPT,
-    "go": (*_SLASHES, _DOUBLE, _CHARACTER, rb"`[^`]*+`"),
-    "rust": (
-        *_SLASHES,
-        rb'r(?<![^\Wb]r)(#*+)"[\s\S]*?(?:"\1|\Z)',
-        _DOUBLE.replace(rb"\n", b""),
-        _CHARACTER,
-    ),
-    "java": (*_SLASHES, _TRIPLE, _DOUBLE, _CHARACTER),
-    "kotlin": (*_SLASHES, _RAW_TRIPLE, _DOUBLE, _CHARACTER),
-    "c": _C,
-    "cpp": _C,
-    "csharp": (*_SLASHES, _RAW_TRIPLE, rb'@\$?"(?:[^"]++|"")*+"', _DOUBLE, _CHARACTER),
-    "swift": (*_SLASHES, rb'#"[\s\S]*?(?:"#|\Z)', _TRIPLE, _DOUBLE),
-    "php": (
-        *_SLASHES,
-        rb"#(?!\[).*+",
-        rb"""<<< *["']?(\w++)["']?(?:\n.*+)*?(?:\n[ \t]*+\1\b|\Z)""",
-        _DOUBLE.replace(rb"\n", b""),
-        _SINGLE.replace(rb"\n", b""),
-    ),
-}
 _BRACKETS = rb"[(\[](?:[^][()]++|%s)*+[])]"
 _PARAMETERS = reduce(lambda inner, _: _BRACKETS % inner, range(6), b"(?!)")
 # The body is in a lookahead, so that the functions nested in it are found too.
@@ -70,9 +28,9 @@ _DEEPEST = 24
 
 def bodies(language: str, data: bytes) -> list[bytes] | None:
     """What may be a function's body, without comments and strings. None if it takes a parser to tell."""
-    if language not in _TEXT:
+    if not can_strip(language):
         return None
-    code = _text(language).sub(b" ", data.replace(b"\r", b""))
+    code = stripped(language, data.replace(b"\r", b""))
     found, budget = [], _DEEPEST * len(code)
     for body in _indented(code) if language == "python" else _blocks(code):
         found.append(body)
@@ -86,20 +44,14 @@ def bodies(language: str, data: bytes) -> list[bytes] | None:
 
 def outline(language: str, body: bytes) -> bytes | None:
     """The skeleton of one function's body. None if `bodies` would not find a body of this form."""
-    if language not in _TEXT or not (language == "python" or body.startswith(b"{")):
+    if not can_strip(language) or not (language == "python" or body.startswith(b"{")):
         return None
-    return skeleton(_text(language).sub(b" ", body))
+    return skeleton(stripped(language, body))
 
 
 def skeleton(code: bytes) -> bytes:
     """Its punctuation, and an `A` for each word. `title` marks where words start at the speed of a copy."""
     return code.translate(_LETTERS).title().translate(None, b"a \t\n")
-
-
-@cache
-def _text(language: str) -> re.Pattern[bytes]:
-    # An escaped quote opens nothing, and an escaped line break ends no statement.
-    return re.compile(b"|".join((*_TEXT[language], rb"\\\W")))
 
 
 def _is_balanced(code: bytes) -> bool:

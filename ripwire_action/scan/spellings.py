@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.references import Name
 from ripwire_action.scan.sweep import relatives
-from ripwire_action.scan.words import Words, offsets, spaced
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.words import Words, offsets, spaced
 
 
 def respelled(codebase: Codebase, symbols: Iterable[Symbol]) -> set[Symbol]:

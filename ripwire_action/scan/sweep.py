@@ -5,8 +5,8 @@ from typing import Protocol
 
 from ripwire_action.languages import language_of
 from ripwire_action.model.repository import Tree
-from ripwire_action.scan.words import Words, spaced
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.words import Words, spaced
 
 _UTF16 = (b"\xff\xfe", b"\xfe\xff")
 

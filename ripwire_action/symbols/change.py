@@ -1,6 +1,6 @@
 """Two trees compared: the changed files, and their symbols in pairs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from ripwire_action.languages import language_of
@@ -8,13 +8,18 @@ from ripwire_action.model.findings import Measure
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import FileChange, History
 from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
+from ripwire_action.symbols import cores
 from ripwire_action.symbols.alignment import Lines, kept_lines
 from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.extraction import Donors
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
-from ripwire_action.symbols.parse import SourceFile
+from ripwire_action.symbols.parse import SourceFile, parse, parse_excerpts
+from ripwire_action.symbols.texts import Texts, read_texts
 
+# Less is done before a second process would pay for itself.
+WIDE_FUNCTIONS = 200
+WIDE_BYTES = 3 << 20
 # How much of other code a function's first and last lines may bring along.
 _SHARED_LINE = 1000
 
@@ -28,9 +33,10 @@ class Change:
     # The head's, in seconds since the epoch.
     time: int
     files: Sequence[FileChange]
-    # Every symbol of the changed source files, untouched ones too.
+    # Every outlined symbol of the changed source files, untouched ones too.
     pairs: Sequence[Pair]
     skipped: Sequence[Skipped]
+    texts: Texts
 
     @cached_property
     def edited_functions(self) -> Sequence[Pair]:
@@ -50,11 +56,21 @@ class Change:
     def donors(self) -> Donors:
         return Donors(self.base, self.head, self.edited_functions)
 
+    @cached_property
+    def head_files(self) -> Mapping[str, SourceFile]:
+        """The changed source files that could be parsed."""
+        files = (self.head.file(file.head) for file in self.files if file.head)
+        return {file.path: file for file in files if file}
+
+    @property
+    def cores(self) -> cores.Cores:
+        return _cores_if(len(self.edited_functions) >= WIDE_FUNCTIONS)
+
     def symbols(self) -> list[Symbol]:
-        """Every symbol of the changed files on both sides, those that were set aside too."""
+        """Every outlined symbol of the changed files on both sides, those that were set aside too."""
         sides = (side for file in self.files for side in ((self.base, file.base), (self.head, file.head)))
         files = (codebase.file(path) for codebase, path in sides if path)
-        return [symbol for file in files if file for symbol in file.symbols]
+        return [symbol for file in files if file for symbol in file.outlined]
 
     def existing_inside(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The functions nested in this one that the base has too."""
@@ -116,31 +132,49 @@ def compare(
         (base.file(file.base) if file.base else None, head.file(file.head) if file.head else None)
         for file in files
     ]
-    pairs, skipped = set_aside(base, head, files, pair_symbols(versions))
-    return Change(base, head, history, time, files, pairs, skipped)
+    is_large = sum(len(after.data) for _, after in versions if after) >= WIDE_BYTES
+    with _cores_if(is_large).meanwhile(lambda: read_texts(files, versions), tuple) as texts:
+        pairs, skipped = set_aside(base, head, files, pair_symbols(versions))
+        return Change(base, head, history, time, files, pairs, skipped, texts())
+
+
+def _cores_if(is_worth_it: bool) -> cores.Cores:
+    return cores.current if is_worth_it else cores.Cores()
 
 
 def _load(base: Codebase, head: Codebase, files: Sequence[FileChange]) -> None:
-    """The head is searched for references and originals, and so is parsed whole. The base borrows from it."""
+    """The product's head is searched for references and originals, and so is parsed whole. Its base borrows.
+
+    Of a test, little but the change is ever asked for.
+    """
     earlier = {file.head: file.base for file in files if file.base and file.head and language_of(file.base)}
-    data = dict(base.tree.read_many(earlier.values()))
+    before = dict(base.tree.read_many(earlier.values()))
 
-    def lend(file: SourceFile) -> None:
-        if (path := earlier.get(file.path)) in data:
-            base.parsed(path, data[path], file)
+    def read(path: str, data: bytes) -> SourceFile | Skipped:
+        old = earlier.get(path, "")
+        is_test = old == path and base.roles.of(path) in ("test", "fixture")
+        if is_test and (excerpts := parse_excerpts(path, before[path], data)):
+            base.keep(excerpts[0])
+            return excerpts[1]
+        file = parse(path, data)
+        if old and isinstance(file, SourceFile):
+            base.parsed(old, before[old], file)
+        return file
 
-    head.load((file.head for file in files if file.head), lend)
+    head.load((file.head for file in files if file.head), read)
     base.load(file.base for file in files if file.base)
 
 
 def lines_of(codebase: Codebase, symbol: Symbol | None) -> Lines:
     if symbol is None:
         return {}
-    lines = codebase.file_of(symbol).lines[symbol.line - 1 : symbol.end_line]
+    file = codebase.file_of(symbol)
+    start, end = file.node(symbol).byte_range
     # In minified code, the whole file would be read again for each function on its line.
-    if sum(map(len, lines)) > len(symbol.source) + _SHARED_LINE:
-        lines = symbol.source.decode().split("\n")[: len(lines)]
-    return dict(enumerate(lines, symbol.line))
+    before = file.data[max(start - _SHARED_LINE, 0) : start].rpartition(b"\n")[2]
+    after = file.data[end : end + _SHARED_LINE].partition(b"\n")[0]
+    text = before + symbol.source + after if len(before + after) < _SHARED_LINE else symbol.source
+    return dict(zip(range(symbol.line, symbol.end_line + 1), text.decode().split("\n"), strict=False))
 
 
 def _measurable(symbol: Symbol | None) -> Symbol | None:

@@ -9,6 +9,8 @@ from ripwire_action.symbols import cores
 from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import Roles
 
+Reader = Callable[[str, bytes], SourceFile | Skipped]
+
 
 def is_measured(symbol: Symbol) -> bool:
     return symbol.form == "function" and symbol.has_body
@@ -27,19 +29,15 @@ class Codebase:
             self._source_paths = sorted(filter(language_of, self.tree.paths()))
         return self._source_paths
 
-    def load(self, paths: Iterable[str], then: Callable[[SourceFile], object] = lambda _: None) -> None:
-        """Parse these files now, from one bulk read. `then` is given each at once, perhaps in a thread."""
-
-        def read(path: str, data: bytes) -> SourceFile | Skipped:
-            file = parse(path, data)
-            if isinstance(file, SourceFile):
-                then(file)
-            return file
-
+    def load(self, paths: Iterable[str], read: Reader | None = None) -> None:
+        """Parse these files now, from one bulk read. `read` stands in for `parse`, perhaps in a thread."""
         wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
         if wanted:
-            parsed = cores.current.parse_each(read, self.tree.read_many(wanted))
+            parsed = cores.current.parse_each(read or parse, self.tree.read_many(wanted))
             self._parsed |= wanted | {file.path: file for file in parsed}
+
+    def keep(self, file: SourceFile) -> None:
+        self._parsed[file.path] = file
 
     def file(self, path: str) -> SourceFile | None:
         """None if it is absent, is not source, or was skipped."""

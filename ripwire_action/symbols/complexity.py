@@ -42,6 +42,7 @@ _OPERATORS = ("&&", "||", "and", "or")
 _RIPWIRE_MAX_NESTING = 255
 
 
+@cache
 def kinds(language: Language) -> set[str]:
     own = (*language.branches, *language.missed_branches, *language.missed_clauses)
     return {*_BRANCHES, *_CLAUSES, *_CLOSURES, *_BOOLEANS, *own}

@@ -1,113 +1,76 @@
-"""Spares the grammar the definitions that another version of the file has too. They are copied from that.
-
-A gap is a run of unchanged definitions of one owner, less the first and the last. Those two are parsed.
-If both come out as they did in the other version, and under a like owner, so would all between them.
-"""
+"""Parses a file without its gaps: runs of whole definitions that another version of it has too."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages import Language
-from ripwire_action.model.symbols import Symbol
-from ripwire_action.symbols.outline import Entry
-from ripwire_action.symbols.reuse import Kept
+from ripwire_action.symbols.outline import Entry, outline
+from ripwire_action.symbols.syntax import Syntax, syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Range
 
+# With less of a file in gaps, the parser's own reuse is as quick.
+_WORTH = 0.3
+
 
 class Gap(NamedTuple):
-    # Where it is in this version.
     offsets: range
     lines: range
-    kept: Kept
-    # The other version's.
+
+
+class Parse(NamedTuple):
+    syntax: Syntax
     entries: Sequence[Entry]
-    guards: tuple[Entry, Entry]
+    # In order.
+    gaps: Sequence[Gap] = ()
+
+    @property
+    def root(self) -> Node:
+        return self.syntax.tree.root_node
 
 
-def find_gaps(
-    language: Language, data: bytes, root: Node, entries: Sequence[Entry], kept: Sequence[Kept]
-) -> list[Gap]:
-    """`data`, `root` and `entries` are the other version's."""
-    starts = [entry.definition.span.start_byte for entry in entries]
-    gaps, taken = [], bytearray(len(entries))
-    for run, members in _runs(language, entries, kept):
-        first, inner, last = (entries[members[index]] for index in (0, -2, -1))
-        holder = root.descendant_for_byte_range(starts[members[0]], last.definition.span.end_byte)
-        if holder is None or taken[members[0]]:
-            continue
-        start, stop = (_line_after(data, holder, entry.definition.span) for entry in (first, inner))
-        if start and stop and start < stop <= starts[members[-1]]:
-            low, high = bisect_left(starts, start), bisect_left(starts, stop)
-            taken[low:high] = b"\1" * (high - low)
-            line = first.symbol.line + data.count(b"\n", starts[members[0]], start) + run.line_shift
-            lines = range(line, line + data.count(b"\n", start, stop))
-            gaps.append(
-                Gap(range(start + run.shift, stop + run.shift), lines, run, entries[low:high], (first, last))
-            )
-    return sorted(gaps, key=lambda gap: gap.lines.start)
+def parse_whole(path: str, language: Language, data: bytes, like: Parse | None = None) -> Parse:
+    """`like` is of all of another version, and only saves time."""
+    syntax = syntax_tree(language, data, like.syntax if like else None)
+    return Parse(syntax, outline(path, language, data, syntax.tree.root_node, like.entries if like else ()))
 
 
-def _runs(
-    language: Language, entries: Sequence[Entry], kept: Sequence[Kept]
-) -> Iterator[tuple[Kept, list[int]]]:
-    """The unchanged definitions of each owner, outer ones first. None in code, or that may be exported."""
-    lines = [run.lines.start for run in kept]
-    groups: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for index, (symbol, _, owner) in enumerate(entries):
-        if not (owner.in_code or owner.in_function or (language.exports and not owner.definition)):
-            number = bisect_right(lines, symbol.line) - 1
-            if number >= 0 and symbol.end_line < kept[number].lines.stop:
-                groups[number, id(owner)].append(index)
-    return ((kept[number], members) for (number, _), members in groups.items() if len(members) > 2)
+def parse_between(path: str, language: Language, data: bytes, gaps: Sequence[Gap]) -> Parse | None:
+    """None if it would save little, or cannot be trusted."""
+    # A section, or text that the grammar is kept from, reaches further than the code beside a gap shows.
+    if language.section or not gaps or sum(len(gap.offsets) for gap in gaps) < _WORTH * len(data):
+        return None
+    syntax = syntax_tree(language, data, only=list(_ranges_between(gaps, data)))
+    root = syntax.tree.root_node
+    if root.has_error or syntax.text != data:
+        return None
+    return Parse(syntax, outline(path, language, data, root), gaps)
 
 
-def _line_after(data: bytes, holder: Node, span: Node) -> int:
-    """Where the line after the definition's statement starts. 0 if other code runs across that place."""
-    statement = holder.first_child_for_byte(span.start_byte)
-    offset = data.find(b"\n", statement.end_byte - 1) + 1 if statement else 0
-    following = holder.first_child_for_byte(offset) if offset else None
-    return offset if following and following.start_byte >= offset else 0
-
-
-def ranges_between(gaps: Sequence[Gap], data: bytes) -> list[Range]:
-    """What is left to parse of this version."""
+def _ranges_between(gaps: Sequence[Gap], data: bytes) -> Iterator[Range]:
     from tree_sitter import Range
 
-    ranges, start, row = [], 0, 0
+    start, row = 0, 0
     for gap in gaps:
-        ranges.append(Range((row, 0), (gap.lines.start - 1, 0), start, gap.offsets.start))
+        yield Range((row, 0), (gap.lines.start - 1, 0), start, gap.offsets.start)
         start, row = gap.offsets.stop, gap.lines.stop - 1
     end = row + data.count(b"\n", start), len(data) - data.rfind(b"\n") - 1
-    return [*ranges, Range((row, 0), end, start, len(data))]
+    yield Range((row, 0), end, start, len(data))
 
 
-def filled(entries: Sequence[Entry], gaps: Sequence[Gap]) -> list[Entry] | None:
-    """All of this version's entries. The copied ones keep the other's nodes. None if a guard differs."""
-    starts = [entry.definition.span.start_byte for entry in entries]
-    merged: list[Entry] = []
-    done = 0
+def lines_between(gaps: Sequence[Gap], data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each with its number."""
+    start, number = 0, 1
     for gap in gaps:
-        for guard in gap.guards:
-            start = guard.definition.span.start_byte + gap.kept.shift
-            there = entries[bisect_left(starts, start) : bisect_right(starts, start)]
-            if _marks(guard) not in map(_marks, there):
-                return None
-        place, lines = bisect_left(starts, gap.offsets.start), gap.kept.line_shift
-        merged += entries[done:place]
-        merged += [
-            Entry(_moved(symbol, lines), definition, owner) for symbol, definition, owner in gap.entries
-        ]
-        done = place
-    return [*merged, *entries[done:]]
+        yield from enumerate(data[start : gap.offsets.start - 1].split(b"\n"), number)
+        start, number = gap.offsets.stop, gap.lines.stop
+    yield from enumerate(data[start:].split(b"\n"), number)
 
 
-def _marks(entry: Entry) -> tuple[object, ...]:
+def marks(entry: Entry) -> tuple[object, ...]:
     """All that a definition takes from its place."""
     symbol, definition, owner = entry
     heading = None
@@ -116,10 +79,3 @@ def _marks(entry: Entry) -> tuple[object, ...]:
         heading = span.type, (span.text or b"")[: name.start_byte - span.start_byte]
     own = vars(symbol) | {"line": 0, "end_line": 0}
     return own, definition.variant, heading, owner.names, owner.scope, owner.is_public, owner.is_test
-
-
-def _moved(symbol: Symbol, lines: int) -> Symbol:
-    # Several times as quick as `replace`, and most symbols of a large file pass through here.
-    copy = object.__new__(Symbol)
-    vars(copy).update(vars(symbol), line=symbol.line + lines, end_line=symbol.end_line + lines)
-    return copy

@@ -1,5 +1,6 @@
 """The pairs made so far, and the two ways to make more: by an equal key, and by likeness."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import filterfalse, repeat
@@ -25,7 +26,7 @@ class Matching:
     def __init__(self, files: Iterable[SourceFile]) -> None:
         self._files: dict[Symbol, SourceFile] = {}
         for file in files:
-            self._files.update(zip(file.symbols, repeat(file)))
+            self._files.update(zip(file.outlined, repeat(file)))
         self._runs: dict[Symbol, Runs] = {}
         # Holds each pair both ways round.
         self.partner: dict[Symbol, Symbol] = {}
@@ -46,6 +47,16 @@ class Matching:
 
     def likeness(self, base: Symbol, head: Symbol) -> Likeness:
         return Likeness.of(self.runs(base), self.runs(head))
+
+    def neighbours(self, symbol: Symbol, count: int) -> list[Symbol]:
+        """The functions of its file, from so many before it to so many after it."""
+        file = self._files[symbol]
+        every = functions(file.symbols)
+        place = bisect_left(every, symbol.line, key=attrgetter("line"))
+        place = next((near for near in range(place, len(every)) if every[near] is symbol), place)
+        near = every[max(place - count, 0) : place + count + 1]
+        self._files.update(zip(near, repeat(file)))
+        return near
 
     def index(self, symbols: Iterable[Symbol]) -> Index:
         return Index({symbol: self.runs(symbol) for symbol in symbols})

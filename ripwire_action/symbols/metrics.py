@@ -32,8 +32,9 @@ def measure(function: Function, parameters: tuple[Parameter, ...], *, is_method:
     if definition.name_node is None:
         marks = [mark for mark in marks if not mark.nested]
         not_code.extend(nested)
+    scored = complexity.kinds(language)
     # A literal is no level of itself.
-    counted = [mark for mark in marks if mark.node != definition.inner]
+    counted = [mark for mark in marks if mark.kind in scored and mark.node != definition.inner]
     branching, nesting = complexity.count(language, counted)
     costs = tuple(Cost(each.line, 1, f"parameter {each.name}") for each in parameters)
     return Metrics(

@@ -95,19 +95,16 @@ def join_between_neighbours(matching: Matching, bases: Sequence[Symbol], heads: 
 
 def part_chance_renames(matching: Matching, bases: Sequence[Symbol]) -> None:
     """A function is not renamed into one that shares with it only what its neighbours have too."""
-    if all(matching.partner.get(base, base).name == base.name for base in bases):
-        return
-    bases = functions(bases)
-    for number, base in enumerate(bases):
+    for base in bases:
         head = matching.partner.get(base)
-        if not head or head.name == base.name:
+        if not head or head.name == base.name or not is_measured(base):
             continue
         likeness = matching.likeness(base, head)
         if likeness.overall >= _SURE or likeness.kept >= _WHOLE:
             continue
         if _numbered(matching.shape(base)) == _numbered(matching.shape(head)):
             continue
-        around = bases[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS + 1]
+        around = matching.neighbours(base, _NEIGHBOURS)
         apart = (each for each in around if each.end_line < base.line or each.line > base.end_line)
         uses = Counter(run for each in apart for run in matching.runs(each) & matching.runs(base))
         own = frozenset(run for run in matching.runs(base) if uses[run] < 2)

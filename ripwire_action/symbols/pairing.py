@@ -21,11 +21,11 @@ Versions = tuple[SourceFile | None, SourceFile | None]
 
 
 def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
-    """Every symbol of these files: those at head in source order, then the removed ones."""
+    """Every outlined symbol of these files: those at head in source order, then the removed ones."""
     matching = Matching(file for versions in files for file in versions if file)
-    both = [(base.symbols, head.symbols) for base, head in files if base and head]
-    bases = [symbol for base, _ in files if base for symbol in base.symbols]
-    heads = [symbol for _, head in files if head for symbol in head.symbols]
+    both = [(base.outlined, head.outlined) for base, head in files if base and head]
+    bases = [symbol for base, _ in files if base for symbol in base.outlined]
+    heads = [symbol for _, head in files if head for symbol in head.outlined]
     for before, after in both:
         _join_in_place(matching, before, after)
     join_moved(matching, matching.free(bases), matching.free(heads))
@@ -33,8 +33,7 @@ def pair_symbols(files: Sequence[Versions]) -> list[Pair]:
     for before, after in (each for each in both if matching.free(each[0])):
         matching.join_closest(before, after, lambda symbol: (symbol.form, symbol.owners, symbol.name))
         join_between_neighbours(matching, functions(before), functions(after))
-    for before, _ in both:
-        part_chance_renames(matching, before)
+    part_chance_renames(matching, [base for before, _ in both for base in before])
     follow_owners(matching, bases, heads)
     for before, _ in both:
         _part_new_overloads(matching, before)
@@ -52,6 +51,8 @@ def _join_in_place(matching: Matching, bases: Sequence[Symbol], heads: Sequence[
 
 def _follow_taken_names(matching: Matching, bases: Sequence[Symbol], heads: Sequence[Symbol]) -> None:
     """Mend a pair whose name has passed to another function of the file, as when two swap names."""
+    if len(bases) + len(heads) <= 2:
+        return
     # Every edited function passes through here, and lines are far cheaper than tokens.
     lines = {symbol: _unnamed_lines(symbol) for symbol in (*bases, *heads)}
     index = Index({base: lines[base] for base in bases})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import starmap, zip_longest
 from operator import attrgetter, ne
@@ -13,13 +14,14 @@ from ripwire_action.languages import Language, language_of
 from ripwire_action.languages.language import Definition
 from ripwire_action.model.symbols import Metrics, Parameter, Skipped, Symbol
 from ripwire_action.symbols import tokens
-from ripwire_action.symbols.gaps import Gap, filled, find_gaps, ranges_between
+from ripwire_action.symbols.borrowing import borrow
+from ripwire_action.symbols.excerpts import excerpts
+from ripwire_action.symbols.gaps import Parse, lines_between, parse_whole
 from ripwire_action.symbols.metrics import measure
-from ripwire_action.symbols.outline import Entry, outline
+from ripwire_action.symbols.outline import Entry
 from ripwire_action.symbols.overloads import signed
 from ripwire_action.symbols.parameters import parameters_of
-from ripwire_action.symbols.reuse import kept_runs
-from ripwire_action.symbols.syntax import Syntax, Unreadable, error_lines, normalise, syntax_tree
+from ripwire_action.symbols.syntax import Unreadable, error_lines, normalise
 from ripwire_action.symbols.walker import Function
 
 if TYPE_CHECKING:
@@ -27,88 +29,69 @@ if TYPE_CHECKING:
 
 # Searching a file for each of its functions takes quadratic time.
 MAX_FUNCTIONS = 10_000
-# With less of a file in gaps, the parser's own reuse is as quick.
-_WORTH_A_GAP = 0.3
 
 
 class SourceFile:
-    def __init__(self, path: str, language: Language, data: bytes, like: SourceFile | None) -> None:
+    def __init__(
+        self, path: str, language: Language, data: bytes, parse: Parse, lender: SourceFile | None = None
+    ) -> None:
         self.path = path
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        like = (like._lender or like) if like and like.language is language else None
+        self._parse = parse
         # The version that the definitions in the gaps are copied from.
-        self._lender: SourceFile | None = None
-        self._gaps: Sequence[Gap] = ()
-        if not (like and self._parse_between_gaps(like)):
-            self._parse_whole(like)
-        if sum(entry.symbol.form == "function" for entry in self._entries) > MAX_FUNCTIONS:
+        self._lender = lender
+        if sum(entry.symbol.form == "function" for entry in parse.entries) > MAX_FUNCTIONS:
             raise Unreadable(f"it has more than {MAX_FUNCTIONS:,} functions")
-        self._signatures: dict[tuple[Node, ...], list[str]] = self._lender._signatures if self._lender else {}
-        # In source order, an owner before its members.
-        self.symbols: Sequence[Symbol] = tuple(signed(language, self._entries, self._signatures))
+        self._signatures: dict[tuple[Node, ...], list[str]] = lender._signatures if lender else {}
+        # All of `symbols`, unless it is an excerpt.
+        self.outlined: Sequence[Symbol] = tuple(signed(language, parse.entries, self._signatures))
         self._metrics: dict[Symbol, Metrics] = {}
         self._parameters: dict[Symbol, tuple[Parameter, ...]] = {}
         self._tokens: dict[tuple[Symbol, ...], Sequence[bytes]] = {}
         self._shapes: dict[Symbol, tuple[bytes, ...]] = {}
 
-    def _parse_whole(self, like: SourceFile | None) -> None:
-        self._syntax: Syntax = syntax_tree(self.language, self.data, like._syntax if like else None)
-        self.root = self._syntax.tree.root_node
-        self._entries: Sequence[Entry] = outline(
-            self.path, self.language, self.data, self.root, like._entries if like else ()
-        )
+    @property
+    def symbols(self) -> Sequence[Symbol]:
+        """In source order, an owner before its members."""
+        return self.outlined
 
-    def _parse_between_gaps(self, like: SourceFile) -> bool:
-        # A section, or text that the grammar is kept from, reaches further than the guards can show.
-        if (
-            like.path != self.path
-            or like.root.has_error
-            or self.language.section
-            or like._syntax.text != like.data
-        ):
-            return False
-        gaps = find_gaps(self.language, like.data, like.root, like._entries, kept_runs(like.data, self.data))
-        if sum(len(gap.offsets) for gap in gaps) < _WORTH_A_GAP * len(self.data) or not gaps:
-            return False
-        syntax = syntax_tree(self.language, self.data, only=ranges_between(gaps, self.data))
-        root = syntax.tree.root_node
-        if root.has_error or syntax.text != self.data:
-            return False
-        entries = filled(outline(self.path, self.language, self.data, root), gaps)
-        if entries is None:
-            return False
-        self._syntax, self.root, self._entries, self._gaps, self._lender = syntax, root, entries, gaps, like
-        return True
-
-    def _close_gaps(self) -> None:
-        self._parse_whole(self._lender)
-        self._gaps, self._lender = (), None
+    @property
+    def root(self) -> Node:
+        return self._parse.root
 
     @cached_property
     def _places(self) -> dict[Symbol, int]:
-        return {symbol: place for place, symbol in enumerate(self.symbols)}
+        return {symbol: place for place, symbol in enumerate(self.outlined)}
+
+    def _whole(self) -> SourceFile:
+        """A file with the nodes that are in the gaps."""
+        if self._lender:
+            self._parse = parse_whole(self.path, self.language, self.data, self._lender._parse)
+            self._lender = None
+        return self
+
+    def _is_cut(self, symbol: Symbol) -> bool:
+        gaps = self._parse.gaps
+        place = bisect_right(gaps, symbol.line, key=lambda gap: gap.lines.stop)
+        return place < len(gaps) and gaps[place].lines.start <= symbol.end_line
+
+    def _locate(self, symbol: Symbol) -> tuple[Sequence[Entry], int]:
+        """An outline that has all of its nodes, and its place there."""
+        return (self._whole() if self._is_cut(symbol) else self)._parse.entries, self._places[symbol]
 
     def _definition(self, symbol: Symbol) -> Definition:
-        place = self._places[symbol]
-        gap = bisect_right(self._gaps, symbol.line, key=lambda gap: gap.lines.stop)
-        if gap < len(self._gaps) and self._gaps[gap].lines.start <= symbol.end_line:
-            self._close_gaps()
-        return self._entries[place].definition
+        entries, place = self._locate(symbol)
+        return entries[place].definition
 
-    def unborrowed_lines(self) -> Iterator[tuple[int, bytes]]:
+    def parsed_lines(self) -> Iterator[tuple[int, bytes]]:
         """Each line with its number, but for some that the other version is known to have too."""
-        start, number = 0, 1
-        for gap in self._gaps:
-            yield from enumerate(self.data[start : gap.offsets.start - 1].split(b"\n"), number)
-            start, number = gap.offsets.stop, gap.lines.stop
-        yield from enumerate(self.data[start:].split(b"\n"), number)
+        return lines_between(self._parse.gaps, self.data)
 
     def node_at(self, offset: int) -> Node:
-        if any(offset in gap.offsets for gap in self._gaps):
-            self._close_gaps()
-        return self.root.descendant_for_byte_range(offset, offset + 1) or self.root
+        root = (self._whole() if any(offset in gap.offsets for gap in self._parse.gaps) else self).root
+        return root.descendant_for_byte_range(offset, offset + 1) or root
 
     @cached_property
     def lines(self) -> list[str]:
@@ -135,9 +118,10 @@ class SourceFile:
 
     def _spans_in(self, symbol: Symbol) -> set[Node]:
         """Those of the functions in it."""
-        spans, end = set(), self.node(symbol).end_byte
-        for place in range(self._places[symbol] + 1, len(self._entries)):
-            inner, definition, _ = self._entries[place]
+        entries, own = self._locate(symbol)
+        spans, end = set(), entries[own].definition.span.end_byte
+        for place in range(own + 1, len(entries)):
+            inner, definition, _ = entries[place]
             if inner.line > symbol.end_line or definition.span.start_byte >= end:
                 break
             if inner.form == "function":
@@ -170,9 +154,10 @@ class SourceFile:
 
     def functions_in(self, symbol: Symbol) -> list[Symbol]:
         """Those that start on any of its lines but the last."""
-        start = bisect_left(self.symbols, symbol.line, key=attrgetter("line"))
-        stop = bisect_left(self.symbols, symbol.end_line, key=attrgetter("line"))
-        return [each for each in self.symbols[start:stop] if each.form == "function"]
+        symbols = self.symbols if self._is_cut(symbol) else self.outlined
+        start = bisect_left(symbols, symbol.line, key=attrgetter("line"))
+        stop = bisect_left(symbols, symbol.end_line, key=attrgetter("line"))
+        return [each for each in symbols[start:stop] if each.form == "function"]
 
     def body_tokens(self, symbol: Symbol, whole: Iterable[Symbol] = ()) -> Sequence[bytes]:
         """A string is one token, and so is each of `whole`. Comments and docstrings are none."""
@@ -187,12 +172,61 @@ class SourceFile:
         return next((each for form in ("function", "type") for each in around if each.form == form), None)
 
 
+class Excerpt(SourceFile):
+    """Outlined only around the change. The whole file is parsed when anything else of it is asked for."""
+
+    @cached_property
+    def symbols(self) -> Sequence[Symbol]:
+        own = {twin: symbol for symbol, twin in self._twins.items() if twin.signature == symbol.signature}
+        return tuple(own.get(symbol, symbol) for symbol in self._complete.outlined)
+
+    @cached_property
+    def _complete(self) -> SourceFile:
+        file = parse(self.path, self.data)
+        # Past a limit, the excerpt is all that can be known.
+        return self if isinstance(file, Skipped) else file
+
+    @cached_property
+    def _twins(self) -> dict[Symbol, Symbol]:
+        """Its own symbols, as the whole file has them. A syntax error in a gap can cost some."""
+        identity = attrgetter("line", "owners", "name", "source")
+        found = {identity(symbol): symbol for symbol in self._complete.outlined}
+        return {symbol: found[identity(symbol)] for symbol in self.outlined if identity(symbol) in found}
+
+    def _whole(self) -> SourceFile:
+        return self._complete
+
+    def _locate(self, symbol: Symbol) -> tuple[Sequence[Entry], int]:
+        if symbol in self._places and not (self._is_cut(symbol) and symbol in self._twins):
+            return self._parse.entries, self._places[symbol]
+        return self._complete._parse.entries, self._complete._places[self._twins.get(symbol, symbol)]
+
+
 def parse(path: str, data: bytes, like: SourceFile | None = None) -> SourceFile | Skipped:
     """`like` is another version of the file, and only saves time."""
     language = language_of(path)
     if language is None:
         return Skipped(path, "it is in no language that is measured")
     try:
-        return SourceFile(path, language, normalise(data), like)
+        return _parsed(path, language, normalise(data), like and (like._lender or like))
     except Unreadable as reason:
         return Skipped(path, str(reason))
+
+
+def _parsed(path: str, language: Language, data: bytes, like: SourceFile | None) -> SourceFile:
+    if like is None or like.language is not language or like._parse.gaps:
+        return SourceFile(path, language, data, parse_whole(path, language, data))
+    can_lend = like.path == path and like._parse.syntax.text == like.data
+    if can_lend and (borrowed := borrow(path, language, data, like._parse)):
+        return SourceFile(path, language, data, borrowed, like)
+    return SourceFile(path, language, data, parse_whole(path, language, data, like._parse))
+
+
+def parse_excerpts(path: str, base: bytes, head: bytes) -> tuple[SourceFile, SourceFile] | None:
+    """Of both versions. None if they are better parsed whole."""
+    language = language_of(path)
+    with suppress(Unreadable):
+        base, head = normalise(base), normalise(head)
+        if language and (found := excerpts(path, language, base, head)):
+            return Excerpt(path, language, base, found[0]), Excerpt(path, language, head, found[1])
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -17,18 +17,25 @@ class Kept(NamedTuple):
     """Lines that stay as they are, and how many lines and bytes further on they then stand."""
 
     lines: range
+    offsets: range
     line_shift: int
     shift: int
 
 
 def kept_runs(before: bytes, after: bytes) -> list[Kept]:
-    old, new = before.split(b"\n"), after.split(b"\n")
-    old_places, new_places = _Places(old), _Places(new)
-    runs, row, new_row = [], 0, 0
+    """Of whole paragraphs, which are far fewer than lines."""
+    old, new = before.split(b"\n\n"), after.split(b"\n\n")
+    old_starts, new_starts = (
+        list(accumulate((len(each) + 2 for each in side), initial=0)) for side in (old, new)
+    )
+    runs, start, new_start, line, line_shift = [], 0, 0, 1, 0
     for removed, added in _hunks(old[:-1], new[:-1]):
-        shift = new_places.at(new_row)[0] - old_places.at(row)[0]
-        runs.append(Kept(range(row + 1, removed.start + 1), new_row - row, shift))
-        row, new_row = removed.stop, added.stop
+        stop, next_start = old_starts[removed.start], old_starts[removed.stop]
+        end_line = line + before.count(b"\n", start, stop)
+        runs.append(Kept(range(line, end_line), range(start, stop), line_shift, new_start - start))
+        start, new_start = next_start, new_starts[added.stop]
+        line = end_line + before.count(b"\n", stop, start)
+        line_shift += after.count(b"\n", new_starts[added.start], new_start) - (line - end_line)
     return runs
 
 

@@ -22,7 +22,7 @@ def nodes(node):
 
 @pytest.mark.parametrize(("path", "function"), [("a.py", PYTHON), ("a.go", GO)])
 def test_random_edits_give_the_same_tree(monkeypatch, path, function):
-    monkeypatch.setattr("ripwire_action.symbols.parse._WORTH_A_GAP", 2)
+    monkeypatch.setattr("ripwire_action.symbols.gaps._WORTH", 2)
     chance, whole = random.Random(1), 0
     before = "".join(function.format(n=n) for n in range(4))
     for _ in range(80):
@@ -106,13 +106,13 @@ OWNERS = {
     ),
     "a.rs": (
         "impl Shop {\n%s}\n",
-        "    #[inline]\n    pub fn f%d(a: u8) -> u8 {\n        a\n    }\n    const L%d: u8 = 1;\n",
+        "    #[inline]\n    pub fn f%d(a: u8) -> u8 {\n        a\n    }\n    const L%d: u8 = 1;\n\n",
     ),
     "A.java": (
         "public class Shop {\n%s}\n",
-        "  /** Why. */\n  public int f(T%d a) {\n    return a;\n  }\n  int limit%d;\n",
+        "  /** Why. */\n  public int f(T%d a) {\n    return a;\n  }\n  int limit%d;\n\n",
     ),
-    "a.ts": ("export class Shop {\n%s}\n", "  f%d(a: number) {\n    return a\n  }\n  limit%d = 1\n"),
+    "a.ts": ("export class Shop {\n%s}\n", "  f%d(a: number) {\n    return a\n  }\n  limit%d = 1\n\n"),
 }
 HEADINGS = ["class _Other:", "mod tests {", "#[cfg(test)]", "class Other {", '"""', "/*", "*/", "}", "if a:"]
 
@@ -159,9 +159,9 @@ def test_nothing_is_borrowed_across_a_change_of_its_owner(old, new):
 def test_a_word_in_a_borrowed_definition_is_found_in_its_place():
     data = shop("a.py").replace("f0", "first").encode()
     file = parse("a.py", data, parse("a.py", shop("a.py").encode()))
-    assert b"    LIMIT5 = 1" not in dict(file.unborrowed_lines()).values()
+    assert b"    LIMIT5 = 1" not in dict(file.parsed_lines()).values()
     assert file.node_at(data.index(b"LIMIT5")).text == b"LIMIT5"
-    assert list(file.unborrowed_lines()) == list(enumerate(data.split(b"\n"), 1))
+    assert list(file.parsed_lines()) == list(enumerate(data.split(b"\n"), 1))
 
 
 @pytest.mark.parametrize(("added", "differs"), [("# Why.", False), ("size = 1", True)])

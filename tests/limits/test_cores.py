@@ -13,9 +13,8 @@ pytestmark = pytest.mark.skipif(os.cpu_count() < 2, reason="one core is never sh
 SPREAD = """
 import os, sys, threading
 from ripwire_action.cli import cores
-from ripwire_action.gate import grading
-from ripwire_action.symbols import parse
-cores.LARGE_FILE_BYTES = cores.THREADS_FROM_BYTES = grading.MEANWHILE_FROM_FUNCTIONS = 1
+from ripwire_action.symbols import change, gaps, parse
+cores.LARGE_FILE_BYTES = cores.THREADS_FROM_BYTES = change.WIDE_FUNCTIONS = change.WIDE_BYTES = 1
 """
 # Says where the parsing and the measuring are done.
 TRACED = """
@@ -26,7 +25,7 @@ def traced(function):
         return function(*args, **options)
     return call
 supervisor_id = os.getpid()
-parse.outline, parse.measure = traced(parse.outline), traced(parse.measure)
+gaps.outline, parse.measure = traced(gaps.outline), traced(parse.measure)
 """
 FAILS = """
 supervisor_id, measure = os.getpid(), parse.measure

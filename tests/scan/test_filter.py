@@ -10,8 +10,8 @@ from ripwire_action.scan.bodies import Body, resemblance
 from ripwire_action.scan.files import holding
 from ripwire_action.scan.lookalikes import Lookalikes
 from ripwire_action.scan.names import NameIndex, may_share_names
-from ripwire_action.scan.words import Words, spaced
 from ripwire_action.symbols.parse import SourceFile, parse
+from ripwire_action.symbols.words import Words, spaced
 from tests.scan.samples import SAMPLES
 
 _JAVASCRIPT = ["'{ //'", "`a ${f(`}`)} '\n(`", "/[{'/]\\(/", '"\\"{"']

@@ -1,6 +1,6 @@
 import random
 
-from ripwire_action.scan.words import Words, offsets, spaced
+from ripwire_action.symbols.words import Words, offsets, spaced
 
 
 def test_only_whole_words_are_held():

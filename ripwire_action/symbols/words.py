@@ -1,7 +1,10 @@
 """Finds whole words, in text of any language."""
 
+import re
 import string
 from collections.abc import Collection, Iterable, Iterator
+
+from ripwire_action.languages import language_of
 
 WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _SPACE = ord(" ")
@@ -15,6 +18,13 @@ _MANY = 600
 def spaced(data: bytes) -> bytes:
     """The text with a space for every byte outside a word, and one more at each end."""
     return b" %b " % data.translate(_SPACED)
+
+
+def uncommented(path: str, data: bytes) -> bytes:
+    """The spaced text of a file, less the lines that hold only a comment and no directive."""
+    if language := language_of(path):
+        data = re.sub(rb"\n[ \t]*+%b(?!go:)[^\r\n]*+" % language.line_comment, b"", b"\n" + data)
+    return spaced(data)
 
 
 def word_of(name: bytes) -> bytes:
