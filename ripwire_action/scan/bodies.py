@@ -64,6 +64,11 @@ class Body:
         return frozenset(filter(None, map(word_of, members | used - bound - {self.symbol.name.encode()})))
 
     @cached_property
+    def plain_names(self) -> frozenset[bytes]:
+        """Those that are one word, as `a$b` is not."""
+        return frozenset(name for name in self.names if b" " not in name)
+
+    @cached_property
     def spare_names(self) -> int:
         """How many of its names an original may lack. A changed statement brings one or two."""
         return max(2, len(self.names) // 3)

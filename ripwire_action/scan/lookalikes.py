@@ -4,13 +4,15 @@ A file must hold most of the function's names, which every original does. Then o
 have a like skeleton and use those names, which nearly every original does.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from ripwire_action.languages import language_of
 from ripwire_action.scan import skeletons
+from ripwire_action.scan.blocks import Block, BlockIndex
 from ripwire_action.scan.bodies import Body
-from ripwire_action.scan.names import NameIndex, may_share_names, possible_names
+from ripwire_action.scan.names import NameIndex
 from ripwire_action.symbols.words import among, spaced
 
 # For each function, how like it the likest block of each file is.
@@ -18,26 +20,47 @@ Found = dict[Body, dict[str, float]]
 
 # Looser than a copy, since a skeleton has no strings and splits operators and numbers.
 _SKELETONS_ALIKE = 0.84
-# So many functions are quicker to compare with every block of a file than to look up block by block.
+# So many functions are quicker to compare with every block of a file than to look its blocks up for.
 _FEW = 24
+# Of so many, nearly every file has the names for more than a few, so none is searched for them.
+_MANY = 1000
+# Each function is looked up once for so many blocks, which are held until then.
+_BATCH = 30_000
 
 
 class Lookalikes:
     def __init__(self, bodies: Sequence[Body], paths: Collection[str]) -> None:
         self.paths = frozenset(paths)
-        self.words = {name for body in bodies for name in body.names}
-        self._phrases = {name for name in self.words if b" " in name}
-        self.found: Found = {body: {} for body in bodies}
+        self._found: Found = {body: {} for body in bodies}
         outlines = ((body, skeletons.outline(body.symbol.language, body.text)) for body in bodies)
         self._outlines = {body: outline for body, outline in outlines if outline is not None}
-        self._outlined = NameIndex(self._outlines)
-        self._others = NameIndex([body for body in bodies if body not in self._outlines])
+        others = [body for body in bodies if body not in self._outlines]
+        self._outlined, self._others = NameIndex(self._outlines), NameIndex(others)
+        self._names = {name for body in bodies for name in body.names}
+        self._are_many = len(self._outlines) >= _MANY
+        self.words = {name for body in others for name in body.names} if self._are_many else self._names
+        self._phrases = {name for name in self.words if b" " in name}
+        # By family of languages.
+        self._waiting: dict[str, BlockIndex] = defaultdict(BlockIndex)
 
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         language = language_of(path)
         assert language
-        for body, alike in self._likely(language.name, language.family, data, held):
-            self.found[body][path] = max(alike, self.found[body].get(path, alike))
+        for body in self._others.served_by(language.family, held):
+            self._keep(body, path, 0)
+        few = self._few_served_by(language.family, held)
+        codes = skeletons.bodies(language.name, data) if few != [] else []
+        if codes is None:
+            held = among(spaced(data), self._names) if self._are_many else held
+            for body in self._outlined.served_by(language.family, held):
+                self._keep(body, path, 0)
+        elif few is None:
+            self._put_aside(language.family, (Block(path, code) for code in codes))
+        elif few:
+            shortest = min(len(self._outlines[body]) for body in few) * 2 // 3
+            blocks = [Block(path, code) for code in codes if len(code) >= shortest]
+            for body in few:
+                self._compare(body, blocks)
         return True
 
     def see_known(self, path: str, data: bytes, vocabulary: bytes) -> None:
@@ -45,47 +68,52 @@ class Lookalikes:
         phrases = among(spaced(data), self._phrases) if self._phrases else ()
         self.see(path, data, self.words.intersection(vocabulary.split()).union(phrases))
 
+    def found(self) -> Found:
+        self._look_up()
+        return self._found
+
     def add(self, found: Found) -> None:
         """What a copy of this search found in other files."""
         for body, files in found.items():
-            self.found[body] |= files
+            self._found[body] |= files
 
     def files_for(self, body: Body) -> list[str]:
         """The likeliest first."""
-        found = self.found[body]
+        found = self.found()[body]
         return sorted(found, key=lambda path: (-found[path], path))
 
-    def _likely(
-        self, language: str, family: str, data: bytes, held: set[bytes]
-    ) -> Iterator[tuple[Body, float]]:
-        yield from ((body, 0) for body in self._others.served_by(family, held))
-        first = list(islice(self._outlined.served_by(family, held), _FEW + 1))
-        blocks = skeletons.bodies(language, data) if first else []
-        if blocks is None:
-            yield from ((body, 0) for body in self._outlined.served_by(family, held))
-        elif len(first) <= _FEW:
-            yield from self._alike(first, blocks)
-        else:
-            phrases = held & self._phrases
-            for block in blocks:
-                in_block = held & possible_names(block) | phrases
-                yield from self._alike(list(self._outlined.served_by(family, in_block)), [block])
+    def _few_served_by(self, family: str, held: set[bytes]) -> list[Body] | None:
+        """The functions that a file has the names for. None if they are many."""
+        if self._are_many:
+            return None
+        served = list(islice(self._outlined.served_by(family, held), _FEW + 1))
+        return served if len(served) <= _FEW else None
 
-    def _alike(self, bodies: Sequence[Body], blocks: Sequence[bytes]) -> Iterator[tuple[Body, float]]:
-        if not bodies:
-            return
+    def _put_aside(self, family: str, blocks: Iterable[Block]) -> None:
+        waiting = self._waiting[family]
+        for block in blocks:
+            waiting.add(block, self._names)
+        if len(waiting.blocks) >= _BATCH:
+            self._look_up()
+
+    def _look_up(self) -> None:
+        while self._waiting:
+            family, waiting = self._waiting.popitem()
+            for body in self._outlines:
+                if body.file.language.family == family and (blocks := waiting.serving(body)):
+                    self._compare(body, list(blocks))
+
+    def _compare(self, body: Body, blocks: Sequence[Block]) -> None:
         from rapidfuzz import process
         from rapidfuzz.distance import Indel
 
-        shortest = min(len(self._outlines[body]) for body in bodies) * 2 // 3
-        blocks = [block for block in blocks if len(block) >= shortest]
-        outlines = list(map(skeletons.skeleton, blocks))
+        outline, others = self._outlines[body], [block.skeleton for block in blocks]
         scorer = Indel.normalized_similarity
-        for body in bodies:
-            outline = self._outlines[body]
-            matches = process.extract(
-                outline, outlines, scorer=scorer, score_cutoff=_SKELETONS_ALIKE, limit=None
-            )
-            for _, alike, index in matches:
-                if may_share_names(body, blocks[index]):
-                    yield body, alike - body.lacking(blocks[index]) / 100
+        for _, alike, index in process.extract(
+            outline, others, scorer=scorer, score_cutoff=_SKELETONS_ALIKE, limit=None
+        ):
+            if (block := blocks[index]).may_share_names(body):
+                self._keep(body, block.path, alike - body.lacking(block.code) / 100)
+
+    def _keep(self, body: Body, path: str, alike: float) -> None:
+        self._found[body][path] = max(alike, self._found[body].get(path, alike))

@@ -6,7 +6,7 @@ from typing import Protocol
 from ripwire_action.languages import language_of
 from ripwire_action.model.repository import Tree
 from ripwire_action.symbols.codebase import Codebase
-from ripwire_action.symbols.words import Words, spaced
+from ripwire_action.symbols.words import Words
 
 _UTF16 = (b"\xff\xfe", b"\xfe\xff")
 
@@ -24,21 +24,20 @@ class Search(Protocol):
 
 def sweep(tree: Tree, searches: Sequence[Search]) -> None:
     active = [search for search in searches if search.paths]
-    if not active:
-        return
-    words = Words({word for search in active for word in search.words})
     seen: set[str] = set()
     while active:
         # Each search reads what is left of its own files, and shows them to the others that want them.
-        leader = active[0]
+        leader, count = active[0], len(active)
+        words = Words({word for search in active for word in search.words})
         for path, data in tree.read_many(sorted(set(leader.paths) - seen)):
             seen.add(path)
-            text = spaced(data.replace(b"\0", b"") if data.startswith(_UTF16) else data)
-            held = words.held_by(text)
+            held = words.held_in(data.replace(b"\0", b"") if data.startswith(_UTF16) else data)
             active = [each for each in active if path not in each.paths or each.see(path, data, held)]
-            if leader not in active:
+            # The rest have fewer words to look for.
+            if len(active) < count:
                 break
-        active = [each for each in active if each is not leader]
+        else:
+            active.remove(leader)
 
 
 def family_of(path: str) -> str | None:

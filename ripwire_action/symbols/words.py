@@ -62,6 +62,9 @@ class Words:
         needles = [word + b" " for word in self._words]
         self._automaton = BytesAhoCorasick(needles, MatchKind.LeftmostLongest, Implementation.DFA)
 
+    def held_in(self, data: bytes) -> set[bytes]:
+        return self.held_by(spaced(data)) if self._plain or self._phrases else set()
+
     def held_by(self, text: bytes) -> set[bytes]:
         """Those that stand in this spaced text."""
         if len(self._plain) < _MANY:

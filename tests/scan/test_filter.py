@@ -5,13 +5,14 @@ import random
 import pytest
 
 from ripwire_action.git.tree import GitTree
-from ripwire_action.scan import skeletons
+from ripwire_action.scan import lookalikes, skeletons
+from ripwire_action.scan.blocks import Block, BlockIndex
 from ripwire_action.scan.bodies import Body, resemblance
 from ripwire_action.scan.files import holding
 from ripwire_action.scan.lookalikes import Lookalikes
-from ripwire_action.scan.names import NameIndex, may_share_names
+from ripwire_action.scan.names import NameIndex
 from ripwire_action.symbols.parse import SourceFile, parse
-from ripwire_action.symbols.words import Words, spaced
+from ripwire_action.symbols.words import Words
 from tests.scan.samples import SAMPLES
 
 _JAVASCRIPT = ["'{ //'", "`a ${f(`}`)} '\n(`", "/[{'/]\\(/", '"\\"{"']
@@ -52,13 +53,19 @@ def variant(language, name, chance):
     return Body(file, next(symbol for symbol in file.symbols if symbol.name == name))
 
 
+@pytest.fixture(params=[{}, {"_FEW": 1}, {"_MANY": 1, "_BATCH": 5}], ids=["few", "more", "many"])
+def however_many(request, monkeypatch):
+    for name, value in request.param.items():
+        monkeypatch.setattr(lookalikes, name, value)
+
+
 @pytest.mark.parametrize("language", SAMPLES)
-def test_the_filter_keeps_every_file_in_which_parsing_finds_an_original(language):
+def test_the_filter_keeps_every_file_in_which_parsing_finds_an_original(however_many, language):
     chance = random.Random(language)
     bodies = [variant(language, f"price{n}", chance) for n in range(16)]
     search = Lookalikes(bodies, [body.file.path for body in bodies])
     for file in (body.file for body in bodies):
-        search.see(file.path, file.data, Words(search.words).held_by(spaced(file.data)))
+        search.see(file.path, file.data, Words(search.words).held_in(file.data))
         # A file that the skeletons give up on is kept too, but at the cost of parsing it.
         assert (skeletons.bodies(language, file.data) is None) == (language in ("ruby", "bash"))
     pairs = [(copy, original) for copy in bodies for original in bodies if resemblance(copy, original)]
@@ -119,6 +126,17 @@ def test_very_deep_blocks_are_left_to_the_parser(depth, is_outlined):
     assert (skeletons.bodies("go", b"{ f(x); " * depth + b"}" * depth) is not None) == is_outlined
 
 
+def test_a_file_that_cannot_be_outlined_is_kept_by_its_names(however_many):
+    body = python_body("return x.load().tax(x.rate, x.fee).total")
+    search = Lookalikes([body, python_body("x.a.b.c.d")], ["odd.py", "other.py"])
+    for path, data in [
+        ("odd.py", b"def g(y):\n    load tax rate fee ("),
+        ("other.py", b"def g(y):\n    load ("),
+    ]:
+        search.see(path, data, Words(search.words).held_in(data))
+    assert search.files_for(body) == ["odd.py"]
+
+
 def python_body(statements):
     file = parse("new.py", f"def f(x):\n    {statements}\n".encode())
     return Body(file, file.symbols[0])
@@ -137,6 +155,20 @@ def test_the_index_finds_exactly_the_functions_whose_names_are_held():
         assert not list(index.served_by("go", held))
 
 
+def test_the_index_finds_every_block_that_may_share_the_names():
+    chance = random.Random(0)
+    names = [f"n{number}" for number in range(20)]
+    codes = [".".join(["x", *chance.sample(names, size)]) for size in [*range(20)] * 5]
+    index, needed, served = BlockIndex(), 0, 0
+    for code in codes:
+        index.add(Block("old.py", code.encode()), set(map(str.encode, names)))
+    for body in map(python_body, codes):
+        expected = {block for block in index.blocks if block.may_share_names(body)}
+        assert expected <= set(index.serving(body))
+        needed, served = needed + len(expected), served + len(index.serving(body))
+    assert len(codes) < needed <= served < len(codes) ** 2 * 0.8
+
+
 @pytest.mark.parametrize(
     ("block", "is_kept"),
     [
@@ -146,15 +178,16 @@ def test_the_index_finds_exactly_the_functions_whose_names_are_held():
         (b"loader(x).taxes.rates + Money", False),
         (b"load(x).tax.fee", True),
         (b"load(x).tax.fee.toll", False),
+        (b"load(x).tax + y1.fee + y2.toll", False),
+        (b"load(x).tax + 1.e5 + 2.f", True),
     ],
 )
 def test_a_block_must_use_the_names_and_not_only_mention_them(block, is_kept):
-    assert may_share_names(python_body("load(x).tax.rate + Money"), block) == is_kept
+    assert Block("old.py", block).may_share_names(python_body("load(x).tax.rate + Money")) == is_kept
 
 
-@pytest.mark.parametrize("count", [2, 40])
-def test_a_file_is_kept_only_if_one_block_has_the_names_however_many_are_sought(count):
-    bodies = [python_body("return x.load().tax(x.rate, x.fee).total") for _ in range(count)]
+def test_a_file_is_kept_only_if_one_block_has_the_names(however_many):
+    bodies = [python_body("return x.load().tax(x.rate, x.fee).total") for _ in range(2)]
     search = Lookalikes(bodies, ["whole.py", "spread.py"])
     function = "def g(y):\n    return y.{}().{}(y.{}, y.{}).{}\n".format
     files = {
@@ -162,8 +195,8 @@ def test_a_file_is_kept_only_if_one_block_has_the_names_however_many_are_sought(
         "spread.py": function("load", "tax", *"abc") + function(*"abc", "fee", "total"),
     }
     for path, text in files.items():
-        search.see(path, text.encode(), Words(search.words).held_by(spaced(text.encode())))
-    assert [search.files_for(body) for body in bodies] == [["whole.py"]] * count
+        search.see(path, text.encode(), Words(search.words).held_in(text.encode()))
+    assert [search.files_for(body) for body in bodies] == [["whole.py"]] * 2
 
 
 @pytest.mark.parametrize("language", SAMPLES)
@@ -178,7 +211,7 @@ def test_the_scanner_reads_any_damaged_source_or_leaves_it_to_the_parser(languag
             data[at : at + chance.randrange(9)] = chance.choice(pieces) * chance.choice([1, 1, 2, 300])
         data = bytes(data)
         search = Lookalikes([sound], [sound.file.path])
-        search.see(sound.file.path, data, Words(search.words).held_by(spaced(data)))
+        search.see(sound.file.path, data, Words(search.words).held_in(data))
         # No half of a block is handed on.
         opening, closing = (b"([{", b")]}") if language == "python" else (b"{", b"}")
         for body in skeletons.bodies(language, data) or ():
