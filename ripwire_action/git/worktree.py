@@ -2,10 +2,13 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
-from ripwire_action.git.process import Git
+from ripwire_action.git.process import Git, GitFailed
 from ripwire_action.model.repository import MAX_FILE_BYTES
+
+_RETRIES = 4
 
 
 def alternates(objects: Path) -> dict[str, str]:
@@ -31,7 +34,13 @@ def write_tree(git: Git, scratch: Path, *, staged: bool) -> str:
         {"core.splitIndex": "false", "core.safecrlf": "false", "core.compression": "0", **_no_filters(git)},
     )
     if not staged:
-        _stage_everything(git)
+        # Git gives up if a file goes while it is read, as an editor's draft or another `note`'s does.
+        for _ in range(_RETRIES):
+            with suppress(GitFailed):
+                _stage_everything(git)
+                break
+        else:
+            _stage_everything(git)
     return git.line("write-tree")
 
 
@@ -56,4 +65,7 @@ def _stage_everything(git: Git) -> None:
 
 
 def _size(path: Path) -> int:
-    return path.lstat().st_size if os.path.lexists(path) else 0
+    try:
+        return path.lstat().st_size
+    except (FileNotFoundError, NotADirectoryError):
+        return 0

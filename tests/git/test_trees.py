@@ -1,7 +1,10 @@
 """A path is looked up alone, listed with all others, or derived from a diff. All three must agree."""
 
+from contextlib import nullcontext
+
 import pytest
 
+from ripwire_action.git.process import Git
 from ripwire_action.git.repository import Repository
 from ripwire_action.model.errors import CannotRun
 
@@ -35,3 +38,17 @@ def test_a_bad_ref_does_not_spoil_the_next(repo, ref):
         with pytest.raises(CannotRun, match="names no commit"):
             repository.resolve(ref)
         assert (repository.resolve("HEAD"), repository.tree(head).read("a")) == (head, b"1")
+
+
+@pytest.mark.parametrize(("failures", "is_read"), [(2, True), (99, False)])
+def test_a_file_that_goes_while_git_reads_it_costs_only_another_try(repo, monkeypatch, failures, is_read):
+    repo.commit({"a": "1"})
+    repo.write({"a": "2"})
+    run, left = Git.run, iter(range(failures))
+
+    def fail_to_add(git, *args, **options):
+        return run(git, *args, *["gone"] * (args[0] == "add" and next(left, None) is not None), **options)
+
+    monkeypatch.setattr(Git, "run", fail_to_add)
+    with Repository(repo.path) as repository, nullcontext() if is_read else pytest.raises(CannotRun):
+        assert repository.tree(repository.snapshot()).read("a") == b"2"
