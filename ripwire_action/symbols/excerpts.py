@@ -22,8 +22,10 @@ from ripwire_action.symbols.words import among, spaced, word_of
 _LEAST_BYTES = 1000
 # The top level, a type, and a type in a namespace.
 _LEVELS = 3
-# After a blank line and any comments, the indentation of an annotation, or of a line with an opening.
-_PARAGRAPH = rb"\n\n(?=(?:[ \t]*+%b.*+\n)*+([ \t]*+)(?:[@\[]|#\[|/\*\*|(?=\w).{0,200}?(?:%b)))"
+# After a blank line and comments, the indentation of an annotation, or of a line that opens a definition.
+_PARAGRAPH = (
+    rb"\n\n(?=(?:[ \t]*+%b.*+\n)*+([ \t]*+)(?:[@\[]|#\[|/\*\*|(?=\w).{0,200}?(?:%b|class |impl|mod )))"
+)
 
 
 class _Paragraph(NamedTuple):

@@ -54,6 +54,21 @@ def test_a_change_of_meaning_changes_the_shape(path, before, after):
     assert shape(path, before) != shape(path, after)
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "differs"),
+    [
+        ("def f():\n    g(a,b)\n    g(a, b)\n", "def f():\n    g(a, b)\n    g(a,b)\n", False),
+        ("def f():\n    g(a)\n    h(a)\n", "def f():\n    # Why.\n    g(a)\n    h(a)\n", False),
+        ("def f():\n    g(a)\n    h(a)\n", "def f():\n    g(a)\n    h(a)\n    h(a)\n", True),
+        ("def f():\n    return f(a)\n", "def g():\n    return g(a)\n", False),
+        ("def f():\n    return f(a)\n", "def g():\n    return f(a)\n", True),
+    ],
+)
+def test_the_text_that_two_versions_share_neither_hides_nor_makes_a_difference(before, after, differs):
+    one, other = read("a.py", before), read("a.py", after)
+    assert one.differs(one.symbols[0], other, other.symbols[0]) == differs
+
+
 def test_body_tokens_hold_a_string_whole_and_no_comment_or_docstring():
     file = read("a.py", "def f(a):\n 'Why.'\n return g(f'{a} b',)  # why")
     assert file.body_tokens(file.symbols[0]) == [b"return", b"g", b"(", b"f'{a} b'", b",", b")"]
