@@ -11,8 +11,10 @@ _SPACE = ord(" ")
 _SPACED = bytes(byte if byte in WORD_BYTES else _SPACE for byte in range(256))
 # So many words are quicker to find one by one than by splitting the text,
 _FEW = 16
-# and from so many, splitting is quicker than an automaton, which matches all over and outgrows the cache.
-_MANY = 600
+# but splitting is quicker than an automaton for so many, or for words that match once in so many bytes.
+_MANY = 5000
+_DENSE = 80
+_GRACE_BYTES = 1 << 16
 
 
 def spaced(data: bytes) -> bytes:
@@ -61,15 +63,20 @@ class Words:
         # With no space in front and no overlaps, it can skip ahead, and is up to ten times as fast.
         needles = [word + b" " for word in self._words]
         self._automaton = BytesAhoCorasick(needles, MatchKind.LeftmostLongest, Implementation.DFA)
+        # How far the automaton is ahead of splitting.
+        self._lead = _GRACE_BYTES if self._words else 0
 
     def held_in(self, data: bytes) -> set[bytes]:
         return self.held_by(spaced(data)) if self._plain or self._phrases else set()
 
     def held_by(self, text: bytes) -> set[bytes]:
         """Those that stand in this spaced text."""
-        if len(self._plain) < _MANY:
+        if self._lead > 0:
             matches = self._automaton.find_matches_as_indexes(text)
+            self._lead += len(text) - _DENSE * len(matches)
             held = {self._words[index] for index, start, _ in matches if text[start - 1] == _SPACE}
         else:
             held = self._plain.intersection(text.split())
+            # One odd file must not decide for all the rest.
+            self._lead += len(text) // 8 if self._words else 0
         return held.union(phrase for phrase in self._phrases if b" %b " % phrase in text)
