@@ -91,6 +91,7 @@ def _differing(then: Codebase, now: Codebase, subjects: Mapping[Note, Subject]) 
     """Of notes whose files have changed: all those on files, and those whose own symbols changed."""
     on_symbols = {note: subject for note, subject in subjects.items() if not isinstance(subject, str)}
     paths = sorted({symbol.path for subject in on_symbols.values() for symbol in subject})
+    then.load(paths)
     before = index(symbols_in(then, paths), targets_of)
     # A bare name follows its function to another file.
     before |= symbols_named(then, {note.target for note in on_symbols}.difference(before))

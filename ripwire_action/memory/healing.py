@@ -7,18 +7,16 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 
 from ripwire_action.memory.keys import content_id, key_of, keys_at, legacy_keys, scopes
 from ripwire_action.memory.naming import symbols_in
 from ripwire_action.model.memory import Row
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
-from ripwire_action.model.symbols import Skipped, Symbol
+from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.files import holding
-from ripwire_action.symbols import cores
-from ripwire_action.symbols.codebase import Codebase
-from ripwire_action.symbols.parse import parse
+from ripwire_action.symbols.codebase import Codebase, is_measured
+from ripwire_action.symbols.parse import SourceFile
 
 Index = dict[str, list[Symbol]]
 
@@ -68,15 +66,21 @@ class Healer:
 
     @cached_property
     def all_symbols(self) -> list[Symbol]:
-        """This parses the whole tree, so it is the last resort. The syntax trees are not kept."""
-        files = self.codebase.tree.read_many(self.codebase.source_paths())
-        outlines = cores.current.parse_each(_symbols, files)
-        return sorted(chain.from_iterable(outlines), key=lambda symbol: symbol.path)
+        """This parses the whole tree, so it is the last resort."""
+        return self.symbols_of(self.codebase.source_paths())
 
-    def named_by(self, rows: Iterable[Row]) -> list[Symbol]:
+    def named_by(self, rows: Collection[Row]) -> list[Symbol]:
         """The symbols of the files that the rows' locators name."""
-        present = self.codebase.tree.paths()
-        return self.symbols_of(path for path in map(located_in, rows) if path and path in present)
+        present, keys = self.codebase.tree.paths(), {row.key for row in rows}
+        paths = [path for path in map(located_in, rows) if path and path in present]
+
+        def measure(file: SourceFile) -> None:
+            for symbol in filter(is_measured, file.symbols):
+                if not keys.isdisjoint(own_keys(symbol)):
+                    file.metrics(symbol)
+
+        self.codebase.skim(paths, measure)
+        return self.symbols_of(paths)
 
     def homes(self, rows: Iterable[Row], symbols: Sequence[Symbol], *, far: bool = True) -> dict[Row, Home]:
         """The rows that are on any of `symbols`. Only with `far` are renames sought in history."""
@@ -178,13 +182,8 @@ class Healer:
 
     def symbols_of(self, paths: Iterable[str]) -> list[Symbol]:
         paths = sorted(set(paths))
-        self.codebase.load(paths)
+        self.codebase.skim(paths)
         return list(symbols_in(self.codebase, paths))
-
-
-def _symbols(path: str, data: bytes) -> Sequence[Symbol]:
-    file = parse(path, data)
-    return () if isinstance(file, Skipped) else file.symbols
 
 
 def _in_one_file(symbols: Iterable[Symbol]) -> bool:

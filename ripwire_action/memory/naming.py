@@ -34,7 +34,7 @@ def symbols_in(codebase: Codebase, paths: Sequence[str]) -> Iterator[Symbol]:
     """Parses a few files at a time, so that a caller who stops early is spared the rest."""
     for start in range(0, len(paths), _BATCH):
         batch = paths[start : start + _BATCH]
-        codebase.load(batch)
+        codebase.skim(batch)
         for file in filter(None, map(codebase.file, batch)):
             yield from file.symbols
 
@@ -46,7 +46,7 @@ def symbols_named(codebase: Codebase, targets: Collection[str]) -> dict[str, lis
     bare = [target for target in found if not re.search("::|/|^$", target) and not path_in(codebase, target)]
     paths.update(*files_defining(codebase, bare).values())
     wanted = sorted(filter(None, paths))
-    codebase.load(wanted)
+    codebase.skim(wanted)
     for symbol in symbols_in(codebase, wanted):
         for target in targets_of(symbol) & found.keys():
             found[target].append(symbol)

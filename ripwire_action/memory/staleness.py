@@ -1,6 +1,7 @@
 """How a row stands against today's code. It never gates, and never stops a row from covering."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -60,7 +61,7 @@ def judge(row: Row, home: Home, codebase: Codebase, bars: Bars, known: Sizes | N
 def _is_misread(codebase: Codebase, symbol: Symbol) -> bool:
     """A syntax error, in the function or in what may be the rest of it, can make it count too little."""
     file = codebase.file_of(symbol)
-    end = next((each.line for each in file.symbols if each.line > symbol.end_line), len(file.lines))
+    end = next((each.line for each in file.symbols if each.line > symbol.end_line), sys.maxsize)
     return any(error.start <= end and error.stop > symbol.line for error in file.error_lines)
 
 
@@ -94,6 +95,8 @@ def on_functions(homes: Mapping[Row, Home]) -> list[tuple[str, tuple[Symbol, ...
 def costly_sizes(codebase: Codebase, asked: Sequence[tuple[str, tuple[Symbol, ...]]]) -> Sizes:
     """Those that would each take a pass over the tree, from one pass for each kind."""
     known: dict[tuple[str, tuple[Symbol, ...]], int | None] = {}
+    # So that a file whose syntax tree was released is parsed again only once.
+    asked = sorted(asked, key=lambda each: each[1][0].path)
     for name, kind in KINDS.items():
         if kind.sizes and (groups := [symbols for each, symbols in asked if each == name]):
             known |= dict(zip(((name, group) for group in groups), kind.sizes(codebase, groups), strict=True))

@@ -49,7 +49,7 @@ class Survey:
     def standings(self, rows: Sequence[Row]) -> list[Standing]:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
         pairs = {row: self._pairs(row) for row in rows if row.kind in COPY_KINDS}
-        asked = [(row.kind, self._own(pair)) for row, found in pairs.items() for pair in found[:1]]
+        asked = [(row.kind, pair) for row, found in pairs.items() for pair in found[:1]]
         known = costly_sizes(self._codebase, [*asked, *on_functions(homes)])
         return [
             self._copy(row, pairs[row], known) if row in pairs else self._standing(row, homes.get(row), known)
@@ -60,17 +60,8 @@ class Survey:
         """The whole tree is parsed only for rows that are not where they say they are."""
         homes = self._moves.homes_of(rows)
         if lost := [row for row in rows if row not in homes and row.kind in KINDS]:
-            found = self._healer.homes(lost, self._healer.all_symbols)
-            self._codebase.load(symbol.path for home in found.values() for symbol in home.symbols)
-            homes |= {row: Home(self._own(home.symbols), home.healed) for row, home in found.items()}
+            homes |= self._healer.homes(lost, self._healer.all_symbols)
         return homes
-
-    def _own(self, symbols: Sequence[Symbol]) -> tuple[Symbol, ...]:
-        """The same symbols from files that the codebase keeps, where they can be measured."""
-        return tuple(
-            next(each for each in self._codebase.file_of(symbol).symbols if _same(each, symbol))
-            for symbol in symbols
-        )
 
     def _standing(self, row: Row, home: Home | None, known: Sizes) -> Standing:
         if home:
@@ -81,7 +72,7 @@ class Survey:
         return list(islice(self._copy_keys.pairs(row.key, located_in(row)), _MOST_PAIRS))
 
     def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]], known: Sizes) -> Standing:
-        for pair in map(self._own, pairs):
+        for pair in pairs:
             if (size := size_of(row.kind, self._codebase, pair, known)) is None:
                 continue
             if not in_scope(row, pair):
@@ -157,7 +148,3 @@ class Survey:
             each for each in events(self._history, self._history.commits([LEDGER])) if each.action == "added"
         )
         return {each.entry.key: each.commit for each in added if isinstance(each.entry, Row)}
-
-
-def _same(one: Symbol, other: Symbol) -> bool:
-    return (one.line, one.name, one.source) == (other.line, other.name, other.source)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ripwire_action.model.symbols import Symbol
-from ripwire_action.scan.references import Name, Reference, references
+from ripwire_action.scan.references import Name, Reference, is_repeated, references
 from ripwire_action.scan.sweep import family_of
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.parse import SourceFile
@@ -76,6 +76,10 @@ def is_used_by(codebase: Codebase, path: str, symbol: Symbol) -> bool:
 
 def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
     """The file's references to the function, outside it, its declarations and its private overloads."""
+    word = Name.of(symbol).word
+    # Its own definition takes no syntax tree to rule out.
+    if file.path == symbol.path and not is_repeated(file, word):
+        return iter(())
     twins = [
         each
         for each in namesakes(file, symbol.name)
@@ -87,7 +91,7 @@ def uses(file: SourceFile, symbol: Symbol) -> Iterator[Reference]:
             return iter(())
     # What is declared virtual is called through its base.
     twins = [twin for twin in twins if twin.has_body or not re.search(rb"virtual|override", twin.source)]
-    return references(file, Name.of(symbol).word, [_idle_part(file, twin, symbol) for twin in twins])
+    return references(file, word, [_idle_part(file, twin, symbol) for twin in twins])
 
 
 def _idle_part(file: SourceFile, twin: Symbol, symbol: Symbol) -> range:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages.nodes import COMMENTS
@@ -93,6 +94,10 @@ def references(file: SourceFile, word: bytes, besides: Collection[range] = ()) -
             node = file.node_at(offset)
             if not _is_remark(file, node, offset):
                 yield Reference(node, offset)
+
+
+def is_repeated(file: SourceFile, word: bytes) -> bool:
+    return len(list(islice(offsets(_spaced(file.data), word), 2))) > 1
 
 
 def _is_remark(file: SourceFile, node: Node, offset: int) -> bool:

@@ -9,6 +9,9 @@ from ripwire_action.symbols import cores
 from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import Roles
 
+# Of skimmed files, only the first keep their syntax trees, which take 30 times their bytes.
+_KEPT_BYTES = 2 << 20
+
 Reader = Callable[[str, bytes], SourceFile | Skipped]
 
 
@@ -22,6 +25,7 @@ class Codebase:
         self.roles = roles
         self._parsed: dict[str, SourceFile | Skipped | None] = {}
         self._file_roles: dict[str, Role | None] = {}
+        self._skimmed = 0
         self._source_paths: list[str] | None = None
 
     def source_paths(self) -> Sequence[str]:
@@ -35,6 +39,19 @@ class Codebase:
         if wanted:
             parsed = cores.current.parse_each(read or parse, self.tree.read_many(wanted))
             self._parsed |= wanted | {file.path: file for file in parsed}
+
+    def skim(self, paths: Iterable[str], prepare: Callable[[SourceFile], object] = lambda _: None) -> None:
+        """As `load`, for files that are wanted for their symbols. `prepare` may measure some first."""
+
+        def read(path: str, data: bytes) -> SourceFile | Skipped:
+            file = parse(path, data)
+            self._skimmed += len(data)
+            if isinstance(file, SourceFile) and self._skimmed > _KEPT_BYTES:
+                prepare(file)
+                file.release()
+            return file
+
+        self.load(paths, read)
 
     def keep(self, file: SourceFile) -> None:
         self._parsed[file.path] = file

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import starmap, zip_longest
 from operator import attrgetter, ne
 from typing import TYPE_CHECKING
@@ -39,7 +39,7 @@ class SourceFile:
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        self._parse = parse
+        self._kept: Parse | None = parse
         # The version that the definitions in the gaps are copied from.
         self._lender = lender
         if sum(entry.symbol.form == "function" for entry in parse.entries) > MAX_FUNCTIONS:
@@ -58,6 +58,15 @@ class SourceFile:
         return self.outlined
 
     @property
+    def _parse(self) -> Parse:
+        return self._kept or _parsed_again(self)
+
+    def release(self) -> None:
+        """Frees the syntax tree, which is most of its memory. Only for a file that was parsed on its own."""
+        _ = self.error_lines
+        self._kept, self._signatures = None, {}
+
+    @property
     def root(self) -> Node:
         return self._parse.root
 
@@ -68,7 +77,7 @@ class SourceFile:
     def _whole(self) -> SourceFile:
         """A file with the nodes that are in the gaps."""
         if self._lender:
-            self._parse = parse_whole(self.path, self.language, self.data, self._lender._parse)
+            self._kept = parse_whole(self.path, self.language, self.data, self._lender._parse)
             self._lender = None
         return self
 
@@ -220,6 +229,11 @@ def _parsed(path: str, language: Language, data: bytes, like: SourceFile | None)
     if can_lend and (borrowed := borrow(path, language, data, like._parse)):
         return SourceFile(path, language, data, borrowed, like)
     return SourceFile(path, language, data, parse_whole(path, language, data, like._parse))
+
+
+@lru_cache(maxsize=4)
+def _parsed_again(file: SourceFile) -> Parse:
+    return parse_whole(file.path, file.language, file.data)
 
 
 def parse_excerpts(path: str, base: bytes, head: bytes) -> tuple[SourceFile, SourceFile] | None:

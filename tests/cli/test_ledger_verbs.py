@@ -9,6 +9,7 @@ from ripwire_action.memory.keys import hash_text, key_of
 from ripwire_action.memory.ledger import HEADER, read_ledger
 from ripwire_action.model.memory import LEDGER
 from ripwire_action.model.report import POLICY
+from ripwire_action.symbols.parse import SourceFile
 from tests.repo import branchy
 from tests.rows import cid, ledger, row, states
 
@@ -263,3 +264,22 @@ def test_check_lists_only_the_rows_that_the_change_makes_stale_or_loose(
     assert [each["why"] for each in report["stale"]] == stale
     assert [(each["new_key"], each["new_magnitude"]) for each in report["replacements"]] == replacements
     assert report["verdict"] == "pass"
+
+
+def test_rows_are_judged_alike_when_no_syntax_tree_is_kept(repo, cli, monkeypatch):
+    paths = [f"m{n}.py" for n in range(8)]
+    dead = "def _lost():\n    pass\n\n\ndef _used():\n    pass\n\n\n_used()\n"
+    kinds = [(30, "f", "complexity"), (9, "gone", "nesting")]
+    kinds += [(0, name, "dead-code:preexisting") for name in ("_lost", "_used")]
+    rows = (
+        row(size, name, path, kind, tokens=f"prov=action p={path}:1")
+        for path in paths
+        for size, name, kind in kinds
+    )
+    repo.commit({path: branchy("f", 20) + dead for path in paths} | ledger(*rows))
+    kept = cli("acks", "--format", "json").json
+    assert sorted(each["why"] for each in kept["stale"]) == ["finding-gone"] * 8 + ["target-gone"] * 8
+    released, release = [], SourceFile.release
+    monkeypatch.setattr("ripwire_action.symbols.codebase._KEPT_BYTES", 0)
+    monkeypatch.setattr(SourceFile, "release", lambda file: released.append(file.path) or release(file))
+    assert (cli("acks", "--format", "json").json, sorted(released)) == (kept, paths)
