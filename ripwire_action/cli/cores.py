@@ -3,17 +3,14 @@
 import gc
 import os
 import signal
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
 
 from ripwire_action.symbols.cores import Cores, File
 
 T = TypeVar("T")
 
-# For a smaller file, tree-sitter keeps the GIL.
-LARGE_FILE_BYTES = 16 << 10
 # Less is parsed before threads would pay for themselves.
 THREADS_FROM_BYTES = 1 << 20
 _BATCH_BYTES = 16 << 20
@@ -32,17 +29,12 @@ class AllCores(Cores):
 
     def parse_each(self, parse: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
         for batch, size in _batches(files):
-            with _allocating() if size >= THREADS_FROM_BYTES else nullcontext():
-                parsed = self._side_by_side(parse, batch, size) or list(super().parse_each(parse, batch))
-            yield from parsed
-
-    def _side_by_side(self, parse: Callable[[str, bytes], T], files: list[File], size: int) -> list[T] | None:
-        large = [len(data) for _, data in files if len(data) >= LARGE_FILE_BYTES]
-        if len(large) > 1 and sum(large) >= THREADS_FROM_BYTES:
-            # One at a time, the file that is to blame will be found.
-            with suppress(MemoryError), self._watching(size):
-                return _in_threads(parse, files)
-        return None
+            parsed = None
+            if len(batch) > 1 and size >= THREADS_FROM_BYTES:
+                # One at a time, the file that is to blame will be found.
+                with suppress(MemoryError), _allocating(), self._watching(size):
+                    parsed = _in_threads(parse, batch)
+            yield from parsed or super().parse_each(parse, batch)
 
     @contextmanager
     def meanwhile(
@@ -85,10 +77,8 @@ def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
 def _in_threads(parse: Callable[[str, bytes], T], files: list[File]) -> list[T]:
     from concurrent.futures import ThreadPoolExecutor
 
-    # The largest first, so that no thread is left alone with one at the end. A small one after each
-    # keeps the GIL busy meanwhile.
-    waiting = deque(sorted(files, key=lambda file: len(file[1])))
-    files = [waiting.popleft() if turn % 2 else waiting.pop() for turn in range(len(files))]
+    # The largest first, so that no thread is left alone with one at the end.
+    files = sorted(files, key=lambda file: -len(file[1]))
     with ThreadPoolExecutor(_THREADS) as threads:
         return list(threads.map(lambda file: parse(*file), files))
 

@@ -56,6 +56,7 @@ def _symbol_names(codebase: Codebase, trail: Sequence[Event]) -> dict[str, str]:
     """By key, the symbols that still stand in the files that the rows point to."""
     rows = (event.entry for event in trail if isinstance(event.entry, Row))
     paths = set(filter(None, map(located_in, rows)))
+    codebase.skim(paths)
     symbols = symbols_in(codebase, sorted(paths))
     return {key: symbol.full_name for symbol in symbols for key in own_keys(symbol)}
 

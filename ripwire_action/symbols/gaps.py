@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_action.languages import Language
 from ripwire_action.symbols.outline import Entry, outline
-from ripwire_action.symbols.syntax import Syntax, syntax_tree
+from ripwire_action.symbols.syntax import Syntax, rest_of, syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Range
@@ -57,8 +57,7 @@ def _ranges_between(gaps: Sequence[Gap], data: bytes) -> Iterator[Range]:
     for gap in gaps:
         yield Range((row, 0), (gap.lines.start - 1, 0), start, gap.offsets.start)
         start, row = gap.offsets.stop, gap.lines.stop - 1
-    end = row + data.count(b"\n", start), len(data) - data.rfind(b"\n") - 1
-    yield Range((row, 0), end, start, len(data))
+    yield rest_of(data, start, row)
 
 
 def lines_between(gaps: Sequence[Gap], data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 MAX_SOURCE_MIB = 4
 # From 384 levels on, Python's grammar can write past a buffer, and need not crash at once.
 MAX_INDENTS = 300
+# For a shorter buffer, tree-sitter keeps the GIL. The padding lies outside the ranges that it reads.
+_PADDED_BYTES = 16 << 10
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -76,7 +78,7 @@ def syntax_tree(
         data = re.sub(language.noise, lambda match: blank(match[0]), data)
     if language.has_conditionals:
         data = _without(data, unreadable_parts(data))
-    parser = Parser(grammar_of(language), included_ranges=only)
+    parser = Parser(grammar_of(language), included_ranges=only or [rest_of(data, 0, 0)])
     try:
         with watch.parsing(hash((language.name, data))):
             # How the parser recovers from an error can depend on what it reuses.
@@ -84,9 +86,17 @@ def syntax_tree(
                 tree = parser.parse(data, edited(like.tree, like.text, data))
                 if not tree.root_node.has_error:
                     return Syntax(tree, data)
-            return Syntax(parser.parse(data), data)
+            return Syntax(parser.parse(data.ljust(_PADDED_BYTES)), data)
     except watch.Refused as why:
         raise Unreadable(str(why)) from None
+
+
+def rest_of(data: bytes, start: int, row: int) -> tree_sitter.Range:
+    """From the start of a line to the end of the file."""
+    from tree_sitter import Range
+
+    end = row + data.count(b"\n", start), len(data) - data.rfind(b"\n") - 1
+    return Range((row, 0), end, start, len(data))
 
 
 def _has_too_many_indents(data: bytes) -> bool:

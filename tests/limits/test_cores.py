@@ -14,7 +14,7 @@ SPREAD = """
 import os, sys, threading
 from ripwire_action.cli import cores
 from ripwire_action.symbols import change, gaps, parse
-cores.LARGE_FILE_BYTES = cores.THREADS_FROM_BYTES = change.WIDE_FUNCTIONS = change.WIDE_BYTES = 1
+cores.THREADS_FROM_BYTES = change.WIDE_FUNCTIONS = change.WIDE_BYTES = 1
 """
 # Says where the parsing and the measuring are done.
 TRACED = """
