@@ -40,7 +40,7 @@ class AllCores(Cores):
     def meanwhile(
         self, work: Callable[[], T], shared: Callable[[], Collection[object]]
     ) -> Iterator[Callable[[], T]]:
-        by_id = {id(each): each for each in shared()}
+        by_id = {id(each): each for each in shared() if id(each) not in _shared}
         _shared.update(by_id)
         reader, writer = os.pipe()
         if not (child := os.fork()):

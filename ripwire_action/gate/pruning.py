@@ -22,8 +22,7 @@ def changed_standings(ledgers: Ledgers, moves: Moves, bars: Bars) -> Iterator[St
     if not rows:
         return
     was_on = moves.at_base.homes(rows, moves.touched, far=False)
-    paths = (symbol.path for home in was_on.values() for symbol in home.symbols)
-    homes = moves.follow(was_on, moves.head_symbols(paths), far=False)
+    homes = moves.follow_touched(was_on)
     base, head = moves.change.base, moves.change.head
     were, are = costly_sizes(base, on_functions(was_on)), costly_sizes(head, on_functions(homes))
     for row, home in was_on.items():

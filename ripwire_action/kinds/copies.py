@@ -67,7 +67,7 @@ class Copies:
                 search.see_known(
                     path, self._change.head_files[path].data, self._change.texts.vocabularies[path]
                 )
-        return [search.found() for search in self.searches]
+        return [search.finish() for search in self.searches]
 
     def bodies(self) -> list[Body]:
         """Those whose originals are sought."""

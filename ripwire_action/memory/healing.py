@@ -86,14 +86,14 @@ class Healer:
         """The rows that are on any of `symbols`. Only with `far` are renames sought in history."""
         homes: dict[Row, Home] = {}
         lost = list(rows)
-        routes = (self._by_key, self._by_rename, self._by_legacy_key, self._by_history, self._by_content)
+        routes = (self.by_key, self._by_rename, self._by_legacy_key, self._by_history, self._by_content)
         for route in routes:
             if lost and symbols and (far or route != self._by_history):
                 homes |= route(lost, symbols)
                 lost = [row for row in lost if row not in homes]
         return homes
 
-    def _by_key(self, rows: list[Row], symbols: Sequence[Symbol]) -> dict[Row, Home]:
+    def by_key(self, rows: list[Row], symbols: Sequence[Symbol]) -> dict[Row, Home]:
         by_key = index(symbols, own_keys)
         return {row: Home(tuple(by_key[row.key])) for row in rows if row.key in by_key}
 

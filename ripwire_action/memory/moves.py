@@ -1,6 +1,6 @@
 """Follows rows across a change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ripwire_action.memory.healing import Healer, Home, index, own_keys
@@ -20,15 +20,21 @@ class Moves:
         self.at_base = Healer(change.base, change.history)
         self.at_head = Healer(change.head, change.history, self._renamed, lambda: self._vanished_keys)
 
-    def head_symbols(self, paths: Iterable[str]) -> list[Symbol]:
-        """Those of the change, and all others of the changed files that have one of these paths."""
-        changed = {file.head for file in self.change.files}
-        paired = (pair.head for pair in self.change.pairs if pair.head)
-        return list(dict.fromkeys((*paired, *self.at_head.symbols_of(filter(changed.__contains__, paths)))))
+    @cached_property
+    def head_symbols(self) -> list[Symbol]:
+        return self._symbols_of(self.change.head_files)
+
+    def _symbols_of(self, paths: Collection[str]) -> list[Symbol]:
+        """Those in the changed files among these, less the ones that were set aside."""
+        symbols: list[Symbol] = []
+        for file in (file for path, file in self.change.head_files.items() if path in paths):
+            set_aside = set(file.outlined) - self._paired
+            symbols += (symbol for symbol in file.symbols if symbol not in set_aside)
+        return symbols
 
     @cached_property
-    def _all_at_head(self) -> list[Symbol]:
-        return self.head_symbols(file.head for file in self.change.files if file.head)
+    def _paired(self) -> set[Symbol | None]:
+        return {pair.head for pair in self.change.pairs}
 
     @cached_property
     def touched(self) -> list[Symbol]:
@@ -46,19 +52,32 @@ class Moves:
         """
         rows = list(rows)
         homes = self.at_head.homes(rows, symbols, far=far)
-        kept = {self._in_place[symbol]: symbol for symbol in symbols if symbol in self._in_place}
+        kept = {before: symbol for symbol in symbols if (before := self._before(symbol))}
         lost = (row for row in rows if row not in homes)
         for row, home in self.at_base.homes(lost, list(kept), far=False).items():
             if home.healed:
                 homes[row] = Home(tuple(kept[symbol] for symbol in home.symbols), healed=True)
         return homes
 
+    def follow_touched(self, was_on: Mapping[Row, Home]) -> dict[Row, Home]:
+        """Where the rows on these base symbols are at head. Most keep their key, and need no other file."""
+        paths = {symbol.path for home in was_on.values() for symbol in home.symbols}
+        homes = self.at_head.by_key(list(was_on), self._symbols_of(paths))
+        if lost := [row for row in was_on if row not in homes]:
+            homes |= self.follow(lost, self.head_symbols, far=False)
+        return homes
+
     def homes_of(self, rows: Sequence[Row]) -> dict[Row, Home]:
         """Sought only in the changed files, and in those that the rows name."""
         if not rows:
             return {}
-        nearby = dict.fromkeys((*self._all_at_head, *self.at_head.named_by(rows)))
+        nearby = dict.fromkeys((*self.head_symbols, *self.at_head.named_by(rows)))
         return self.follow(rows, list(nearby), far=False)
+
+    def _before(self, symbol: Symbol) -> Symbol | None:
+        if symbol in self._paired or symbol.path not in self.change.head_files:
+            return self._in_place.get(symbol)
+        return self.change.left_out.get(symbol)
 
     @cached_property
     def _in_place(self) -> dict[Symbol, Symbol]:
@@ -72,5 +91,5 @@ class Moves:
 
     @cached_property
     def _vanished_keys(self) -> set[str]:
-        left = index((symbol for symbol in self._all_at_head if symbol.has_body), own_keys)
+        left = index((symbol for symbol in self.head_symbols if symbol.has_body), own_keys)
         return {key for symbol in self.touched for key in own_keys(symbol) if key not in left}

@@ -46,17 +46,20 @@ class Lookalikes:
     def see(self, path: str, data: bytes, held: set[bytes]) -> bool:
         language = language_of(path)
         assert language
-        for body in self._others.served_by(language.family, held):
+        family = language.family
+        for body in self._others.served_by(family, held):
             self._keep(body, path, 0)
-        few = self._few_served_by(language.family, held)
-        codes = skeletons.bodies(language.name, data) if few != [] else []
+        few = [] if self._are_many else list(islice(self._outlined.served_by(family, held), _FEW + 1))
+        if not few and not self._are_many:
+            return True
+        codes = skeletons.bodies(language.name, data)
         if codes is None:
             held = among(spaced(data), self._names) if self._are_many else held
-            for body in self._outlined.served_by(language.family, held):
+            for body in self._outlined.served_by(family, held):
                 self._keep(body, path, 0)
-        elif few is None:
-            self._put_aside(language.family, (Block(path, code) for code in codes))
-        elif few:
+        elif self._are_many or len(few) > _FEW:
+            self._put_aside(family, (Block(path, code) for code in codes))
+        else:
             shortest = min(len(self._outlines[body]) for body in few) * 2 // 3
             blocks = [Block(path, code) for code in codes if len(code) >= shortest]
             for body in few:
@@ -68,7 +71,8 @@ class Lookalikes:
         phrases = among(spaced(data), self._phrases) if self._phrases else ()
         self.see(path, data, self.words.intersection(vocabulary.split()).union(phrases))
 
-    def found(self) -> Found:
+    def finish(self) -> Found:
+        """Looks up the blocks that are still waiting."""
         self._look_up()
         return self._found
 
@@ -79,15 +83,8 @@ class Lookalikes:
 
     def files_for(self, body: Body) -> list[str]:
         """The likeliest first."""
-        found = self.found()[body]
+        found = self.finish()[body]
         return sorted(found, key=lambda path: (-found[path], path))
-
-    def _few_served_by(self, family: str, held: set[bytes]) -> list[Body] | None:
-        """The functions that a file has the names for. None if they are many."""
-        if self._are_many:
-            return None
-        served = list(islice(self._outlined.served_by(family, held), _FEW + 1))
-        return served if len(served) <= _FEW else None
 
     def _put_aside(self, family: str, blocks: Iterable[Block]) -> None:
         waiting = self._waiting[family]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from ripwire_action.languages import language_of
 from ripwire_action.model.findings import Measure
@@ -11,10 +12,11 @@ from ripwire_action.model.symbols import Pair, Role, Skipped, Symbol
 from ripwire_action.symbols import cores
 from ripwire_action.symbols.alignment import Lines, kept_lines
 from ripwire_action.symbols.codebase import Codebase, is_measured
+from ripwire_action.symbols.excerpts import Excerpt, parse_excerpts
 from ripwire_action.symbols.extraction import Donors
 from ripwire_action.symbols.losses import set_aside
 from ripwire_action.symbols.pairing import pair_symbols
-from ripwire_action.symbols.parse import SourceFile, parse, parse_excerpts
+from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.texts import Texts, read_texts
 
 # Less is done before a second process would pay for itself.
@@ -33,7 +35,7 @@ class Change:
     # The head's, in seconds since the epoch.
     time: int
     files: Sequence[FileChange]
-    # Every outlined symbol of the changed source files, untouched ones too.
+    # Every outlined symbol of the changed source files, untouched ones too. The rest are `left_out`.
     pairs: Sequence[Pair]
     skipped: Sequence[Skipped]
     texts: Texts
@@ -61,6 +63,18 @@ class Change:
         """The changed source files that could be parsed."""
         files = (self.head.file(file.head) for file in self.files if file.head)
         return {file.path: file for file in files if file}
+
+    @cached_property
+    def left_out(self) -> Mapping[Symbol, Symbol]:
+        """The base symbol of each head symbol that an excerpt did not outline. This parses their files."""
+        identity = attrgetter("owners", "name", "source")
+        found: dict[Symbol, Symbol] = {}
+        for file in self.head_files.values():
+            if isinstance(file, Excerpt) and (before := self.base.file(file.path)):
+                earlier, outlined = {identity(each): each for each in before.symbols}, set(file.outlined)
+                rest = (each for each in file.symbols if each not in outlined)
+                found |= {each: earlier[identity(each)] for each in rest if identity(each) in earlier}
+        return found
 
     @property
     def cores(self) -> cores.Cores:

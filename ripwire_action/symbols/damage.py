@@ -24,7 +24,7 @@ class Version:
         self._codebase = codebase
         self.file = codebase.file(path) if path else None
         self.skipped = codebase.skipped(path) if path else None
-        self.errors = self.file.error_lines if self.file else ()
+        self.errors = self.file.outlined_errors if self.file else ()
         self.lines = self.file.lines if self.file and self.errors else []
 
     @cached_property

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import starmap, zip_longest
 from operator import attrgetter, ne
@@ -15,7 +14,6 @@ from ripwire_action.languages.language import Definition
 from ripwire_action.model.symbols import Metrics, Parameter, Skipped, Symbol
 from ripwire_action.symbols import tokens
 from ripwire_action.symbols.borrowing import borrow
-from ripwire_action.symbols.excerpts import excerpts
 from ripwire_action.symbols.gaps import Parse, lines_between, parse_whole
 from ripwire_action.symbols.metrics import measure
 from ripwire_action.symbols.outline import Entry
@@ -39,7 +37,7 @@ class SourceFile:
         self.language = language
         # UTF-8, with LF and no BOM.
         self.data = data
-        self._kept: Parse | None = parse
+        self._held: Parse | None = parse
         # The version that the definitions in the gaps are copied from.
         self._lender = lender
         if sum(entry.symbol.form == "function" for entry in parse.entries) > MAX_FUNCTIONS:
@@ -59,12 +57,12 @@ class SourceFile:
 
     @property
     def _parse(self) -> Parse:
-        return self._kept or _parsed_again(self)
+        return self._held or _parsed_again(self)
 
     def release(self) -> None:
         """Frees the syntax tree, which is most of its memory. Only for a file that was parsed on its own."""
-        _ = self.error_lines
-        self._kept, self._signatures = None, {}
+        _ = self.outlined_errors
+        self._held, self._signatures = None, {}
 
     @property
     def root(self) -> Node:
@@ -75,14 +73,14 @@ class SourceFile:
         return {symbol: place for place, symbol in enumerate(self.outlined)}
 
     def _whole(self) -> SourceFile:
-        """A file with the nodes that are in the gaps."""
+        """The file that has the nodes of the gaps: this one, once it is parsed again."""
         if self._lender:
-            self._kept = parse_whole(self.path, self.language, self.data, self._lender._parse)
+            self._held = parse_whole(self.path, self.language, self.data, self._lender._parse)
             self._lender = None
         return self
 
     def _is_cut(self, symbol: Symbol) -> bool:
-        gaps = self._parse.gaps
+        gaps = self._held.gaps if self._held else ()
         place = bisect_right(gaps, symbol.line, key=lambda gap: gap.lines.stop)
         return place < len(gaps) and gaps[place].lines.start <= symbol.end_line
 
@@ -106,8 +104,13 @@ class SourceFile:
     def lines(self) -> list[str]:
         return self.data.decode().removesuffix("\n").split("\n") if self.data else []
 
-    @cached_property
+    @property
     def error_lines(self) -> Sequence[range]:
+        return self.outlined_errors
+
+    @cached_property
+    def outlined_errors(self) -> Sequence[range]:
+        """All of `error_lines`, unless it is an excerpt."""
         return error_lines(self.root)
 
     def node(self, symbol: Symbol) -> Node:
@@ -181,36 +184,6 @@ class SourceFile:
         return next((each for form in ("function", "type") for each in around if each.form == form), None)
 
 
-class Excerpt(SourceFile):
-    """Outlined only around the change. The whole file is parsed when anything else of it is asked for."""
-
-    @cached_property
-    def symbols(self) -> Sequence[Symbol]:
-        own = {twin: symbol for symbol, twin in self._twins.items() if twin.signature == symbol.signature}
-        return tuple(own.get(symbol, symbol) for symbol in self._complete.outlined)
-
-    @cached_property
-    def _complete(self) -> SourceFile:
-        file = parse(self.path, self.data)
-        # Past a limit, the excerpt is all that can be known.
-        return self if isinstance(file, Skipped) else file
-
-    @cached_property
-    def _twins(self) -> dict[Symbol, Symbol]:
-        """Its own symbols, as the whole file has them. A syntax error in a gap can cost some."""
-        identity = attrgetter("line", "owners", "name", "source")
-        found = {identity(symbol): symbol for symbol in self._complete.outlined}
-        return {symbol: found[identity(symbol)] for symbol in self.outlined if identity(symbol) in found}
-
-    def _whole(self) -> SourceFile:
-        return self._complete
-
-    def _locate(self, symbol: Symbol) -> tuple[Sequence[Entry], int]:
-        if symbol in self._places and not (self._is_cut(symbol) and symbol in self._twins):
-            return self._parse.entries, self._places[symbol]
-        return self._complete._parse.entries, self._complete._places[self._twins.get(symbol, symbol)]
-
-
 def parse(path: str, data: bytes, like: SourceFile | None = None) -> SourceFile | Skipped:
     """`like` is another version of the file, and only saves time."""
     language = language_of(path)
@@ -234,13 +207,3 @@ def _parsed(path: str, language: Language, data: bytes, like: SourceFile | None)
 @lru_cache(maxsize=4)
 def _parsed_again(file: SourceFile) -> Parse:
     return parse_whole(file.path, file.language, file.data)
-
-
-def parse_excerpts(path: str, base: bytes, head: bytes) -> tuple[SourceFile, SourceFile] | None:
-    """Of both versions. None if they are better parsed whole."""
-    language = language_of(path)
-    with suppress(Unreadable):
-        base, head = normalise(base), normalise(head)
-        if language and (found := excerpts(path, language, base, head)):
-            return Excerpt(path, language, base, found[0]), Excerpt(path, language, head, found[1])
-    return None

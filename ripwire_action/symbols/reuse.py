@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-# An anchor that n lines bear out may skip this many times n squared.
+# An anchor that n lines or paragraphs bear out may skip this many times n squared.
 _REACH = 4
 
 

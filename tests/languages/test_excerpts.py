@@ -6,9 +6,11 @@ from collections import Counter
 import pytest
 
 from ripwire_action.model.memory import NOTES
-from ripwire_action.symbols.parse import Excerpt, parse, parse_excerpts
+from ripwire_action.symbols.excerpts import Excerpt, parse_excerpts
+from ripwire_action.symbols.parse import parse
 from tests.changes import brief, logic, report_of
-from tests.rows import ledger, row
+from tests.repo import branchy
+from tests.rows import cid, ledger, row
 
 # An owner around its members, and a member.
 OWNERS = {
@@ -47,7 +49,7 @@ LINES = [
 
 @pytest.fixture(autouse=True)
 def small_gaps(monkeypatch):
-    monkeypatch.setattr("ripwire_action.symbols.excerpts._LEAST_BYTES", 1)
+    monkeypatch.setattr("ripwire_action.symbols.cuts._LEAST_BYTES", 1)
 
 
 def suite(path):
@@ -166,3 +168,50 @@ def test_a_note_on_namesakes_has_not_changed_because_one_lies_in_a_gap(repo):
     repo.commit({path: suites(1, 2), NOTES: "f\t2026-01-02\tMind this.\n"})
     report = report_of(repo, {path: suites(1, 2) + "// Later.\n"}, {path: suites(1, 3) + "// Later.\n"})
     assert [each.state for each in report.notes] == ["current"]
+
+
+TEST = "tests/test_a.py"
+
+
+def rows_after_an_addition(repo, cli, base, added, *rows):
+    repo.change(
+        {TEST: many_tests("", base + "\n\n"), **ledger(*rows)}, {TEST: many_tests(added, base + "\n\n")}
+    )
+    assert parse_excerpts(TEST, *(repo.git("show", f"{ref}:{TEST}").encode() for ref in ("main", "HEAD")))
+    return cli("acks", "--format", "json").json
+
+
+@pytest.mark.parametrize(("damage", "stale"), [("if x == = 2 2:", []), ("if x == 2:", ["finding-gone"])])
+def test_a_row_on_a_function_with_a_syntax_error_in_a_gap_is_not_stale(repo, cli, damage, stale):
+    base = "import a\n\n\n" + branchy("f", 5).replace("if x == 2:", damage)
+    rows = rows_after_an_addition(repo, cli, base, branchy("g", 1), row(21, path=TEST, tokens="prov=action"))
+    assert [each["why"] for each in rows["stale"]] == stale
+
+
+@pytest.mark.parametrize(("size", "stale"), [(20, []), (21, ["target-gone"])])
+def test_a_row_that_healed_at_base_stays_with_a_function_in_a_gap(repo, cli, size, stale):
+    healed = row(20, "was", TEST, tokens=f"{cid(branchy('f', size))} prov=action")
+    rows = rows_after_an_addition(repo, cli, "import a\n\n\n" + branchy("f", 20), branchy("twin", 20), healed)
+    assert [each["why"] for each in rows["stale"]] == stale
+
+
+def test_an_overload_beside_the_change_is_named_with_its_signature(repo, cli):
+    def source(last):
+        members = [("run", "long", 1), *((f"f{n}", "int", 1) for n in range(9)), ("run", "int", 20), *last]
+        member = "  void {}({} a) {{\n{}  }}\n\n".format
+        members = "".join(member(name, kind, "    if (a > 0) g();\n" * size) for name, kind, size in members)
+        return f"class A {{\n\n{members}}}\n"
+
+    path, last = "tests/A.java", [("last", "int", 1)]
+    repo.change(
+        {path: source(last), **ledger(row(25, "run", path))}, {path: source([*last, ("more", "int", 1)])}
+    )
+    assert "A.run(int)" in cli("acks").out
+
+
+def test_a_row_follows_its_function_to_a_twin_in_a_gap(repo):
+    twin, other = "import a\n\n\n" + branchy("twin", 20) + "\n\n", "tests/test_b.py"
+    rows = ledger(row(20, path=other, tokens=cid(branchy("f", 20))))
+    base = {TEST: many_tests("", twin), other: branchy("f", 20), **rows}
+    [pruning] = report_of(repo, base, {TEST: many_tests("size = 1\n", twin), other: None}).prunings
+    assert (pruning.stale, pruning.symbol.name) == (None, "twin")
