@@ -3,17 +3,19 @@
     python benchmarks/growth.py [--scale FRACTION]
 
 The repository is made up: Python functions of seeded random statements, with rows and notes on them.
-Exits 1 if a verb's CPU time or memory grows more than 1.5 times as fast as its input.
+Exits 1 if a verb's time or memory grows over 15% faster than its input, which is past the noise.
 """
 
 import argparse
 import json
 import random
+import statistics
 import sys
 import tempfile
+from operator import truediv
 
 from clones import Checkout
-from timing import OURS, cold, compile_bytecode, machine, table
+from timing import OURS, Cost, cold, compile_bytecode, machine, table
 
 from ripwire_action.memory.keys import key_of
 from ripwire_action.model.memory import LEDGER, NOTES
@@ -21,7 +23,14 @@ from ripwire_action.model.memory import LEDGER, NOTES
 # The usual size. A file has 400 lines.
 FILES, CHANGED_FILES, ROWS, NOTE_COUNT = 2000, 300, 1000, 500
 FUNCTIONS = 20
-FACTOR, NOISE = 10, 1.5
+FACTOR, NOISE, RUNS = 10, 1.15, 6
+# The branch, and the arguments.
+WORK = {
+    "`check`, 3 files": ("change", "check", "--head", "HEAD^"),
+    "`check`, all changed files": ("change", "check", "--head", "HEAD", "--format", "json"),
+    "`ack` of all their findings": ("change", "ack", "--reason", "measured"),
+    **{f"`{verb}`": ("main", verb) for verb in ("notes", "log", "prune")},
+}
 _STATEMENTS = (
     "    {0} = {1}({2}, {3})\n    {2}.{4}({0})\n",
     "    if {0} > {1}.{2}:\n        {3} = {4}({0})\n",
@@ -76,34 +85,39 @@ def memory(scale):
     return [(LEDGER, "".join(sorted(rows))), (NOTES, "".join(sorted(notes)))]
 
 
-def costs_at(scale):
-    with tempfile.TemporaryDirectory() as folder:
-        checkout = Checkout(folder)
-        checkout.git("init", "--quiet", "--initial-branch=main")
-        numbers = range(int(FILES * scale))
-        checkout.commit((path_of(number), source(number)) for number in numbers)
-        checkout.commit(memory(scale))
-        checkout.git("switch", "--quiet", "--create", "change")
-        changed = random.Random(0).sample(numbers, int(CHANGED_FILES * scale))
-        for part in (changed[:3], changed):
-            checkout.commit((path_of(number), source(number, grown=True)) for number in part)
-        return dict(_run_verbs(checkout))
+def build(folder, scale):
+    checkout = Checkout(folder)
+    checkout.git("init", "--quiet", "--initial-branch=main")
+    numbers = range(int(FILES * scale))
+    checkout.commit((path_of(number), source(number)) for number in numbers)
+    checkout.commit(memory(scale))
+    checkout.git("switch", "--quiet", "--create", "change")
+    changed = random.Random(0).sample(numbers, int(CHANGED_FILES * scale))
+    for part in (changed[:3], changed):
+        checkout.commit((path_of(number), source(number, grown=True)) for number in part)
+    return checkout
 
 
-def _run_verbs(checkout):
-    def run(*args):
-        cost, out = cold([*OURS, *args], checkout.path)
-        print(args[0], cost, file=sys.stderr)
-        return cost, out
+class Size:
+    def __init__(self, folder, scale):
+        self._checkout = build(folder, scale)
+        self._gating = []
 
-    yield "`check`, 3 files", run("check", "--head", "HEAD^")[0]
-    cost, report = run("check", "--head", "HEAD", "--format", "json")
-    yield "`check`, all changed files", cost
-    gating = [each["id"] for each in json.loads(report)["findings"] if each["state"] == "gating"]
-    yield "`ack` of all their findings", run("ack", *gating, "--reason", "measured")[0]
-    checkout.git("switch", "--quiet", "--force", "main")
-    for verb in ("notes", "log", "prune"):
-        yield f"`{verb}`", run(verb)[0]
+    def run(self, branch, verb, *args):
+        self._checkout.git("switch", "--quiet", "--force", branch)
+        cost, out = cold([*OURS, verb, *args, *(self._gating if verb == "ack" else ())], self._checkout.path)
+        print(verb, cost, file=sys.stderr)
+        if "json" in args:
+            self._gating = [each["id"] for each in json.loads(out)["findings"] if each["state"] == "gating"]
+        return cost
+
+
+def compared(usual, large, work):
+    """The usual size is run on both sides of the large one, since the machine's speed drifts."""
+    before = [usual.run(*work) for _ in range(RUNS // 2)]
+    cost = large.run(*work)
+    runs = before + [usual.run(*work) for _ in range(RUNS // 2)]
+    return Cost(*map(statistics.mean, zip(*runs, strict=True))), cost
 
 
 def main():
@@ -112,12 +126,12 @@ def main():
     scale = parser.parse_args().scale
     compile_bytecode()
     print(machine())
-    usual, large = costs_at(scale), costs_at(scale * FACTOR)
-    growth = {
-        name: (large[name].cpu / cost.cpu, large[name].memory / cost.memory) for name, cost in usual.items()
-    }
-    rows = ([name, usual[name], large[name], "{:.1f} / {:.1f}".format(*growth[name])] for name in usual)
-    print(table(["Work", "Usual size", "Ten times that", "Growth, CPU / MB"], rows))
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        sizes = Size(one, scale), Size(other, scale * FACTOR)
+        costs = {name: compared(*sizes, work) for name, work in WORK.items()}
+    growth = {name: Cost(*map(truediv, large, usual)) for name, (usual, large) in costs.items()}
+    rows = ([name, *costs[name], "{:.1f} / {:.1f} / {:.1f}".format(*growth[name])] for name in WORK)
+    print(table(["Work", "Usual size", "Ten times that", "Growth"], rows))
     return int(any(max(times) > FACTOR * NOISE for times in growth.values()))
 
 

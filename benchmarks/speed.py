@@ -17,6 +17,7 @@ from timing import OURS, cold, compile_bytecode, machine, median, repeated, tabl
 
 PEERS = ("jscpd@5.4.3", "fallow@3.3.0")
 LARGE_LINES = 500_000
+WIDE_RUNS = 6
 # In CPU seconds. A peer that has used this much on a repository is spared its other changes.
 PATIENCE = 15
 _FALLOW_LANGUAGES = ("javascript", "typescript", "tsx")
@@ -85,10 +86,14 @@ def typical_row(clone, peers):
 
 
 def wide_row(clone, peers):
+    """Our runs stand on both sides of the peer's, since the machine's speed drifts."""
     change = [(clone.wide, clone.tip)]
-    [own] = measure(ours, clone, change)
-    others = (beside(*measure(tool, clone, change), own, "wall") for tool in peers.values())
-    return [clone.name, clone.git("diff", "--shortstat", *change[0]), own, *others]
+    runs = [measure(ours, clone, change)[0] for _ in range(WIDE_RUNS // 2)]
+    theirs = [measure(tool, clone, change)[0] for tool in peers.values()]
+    runs += [measure(ours, clone, change)[0] for _ in range(WIDE_RUNS // 2)]
+    spread = f"{min(cost.wall for cost in runs):.2f} to {max(cost.wall for cost in runs):.2f}"
+    others = (beside(cost, median(runs), "wall") for cost in theirs)
+    return [clone.name, clone.git("diff", "--shortstat", *change[0]), median(runs), spread, *others]
 
 
 def main():
@@ -113,7 +118,7 @@ def main():
                 print(*wide[-1], sep=" | ", file=sys.stderr)
     head = ["Repository", "Source lines", "Typical change", "Worst of five, CPU / MB", "No source, CPU"]
     print(table([*head, *peers], typical))
-    print(table(["Repository", f"{WIDE_FILES} source files", "ripwire-action", *on_wide], wide))
+    print(table(["Repository", f"{WIDE_FILES} source files", "ripwire-action", "Wall s", *on_wide], wide))
 
 
 if __name__ == "__main__":
