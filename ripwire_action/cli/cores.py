@@ -1,4 +1,4 @@
-"""Spreads a wide change over the cores: threads for the grammars, which release the GIL, and a fork."""
+"""Spreads a wide change over the cores: threads for the grammars, which release the GIL, and forks."""
 
 import gc
 import os
@@ -40,21 +40,23 @@ class AllCores(Cores):
     def meanwhile(
         self, work: Callable[[], T], shared: Callable[[], Collection[object]]
     ) -> Iterator[Callable[[], T]]:
+        # Whoever waits for a fork has more to do afterwards, and so goes first. An inner one is due first.
+        niceness = 3 if _shared else 15
         by_id = {id(each): each for each in shared() if id(each) not in _shared}
         _shared.update(by_id)
         reader, writer = os.pipe()
         if not (child := os.fork()):
             try:
                 os.close(reader)
-                # What waits for it has more to do afterwards, and so goes first.
-                os.nice(10)
+                os.nice(niceness)
+                gc.disable()
                 with open(writer, "wb") as pipe:
                     _send(work(), pipe)
             finally:
                 os._exit(0)
         os.close(writer)
         try:
-            with open(reader, "rb") as answer:
+            with _allocating(), open(reader, "rb") as answer:
                 yield lambda: _receive(answer, work)
         finally:
             os.kill(child, signal.SIGKILL)
@@ -91,6 +93,7 @@ def _allocating() -> Iterator[None]:
     # Left alone, glibc grows a thread's heap by a system call for each page.
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_TOP_PAD, _HEAP_STEP_BYTES)
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
@@ -98,7 +101,8 @@ def _allocating() -> Iterator[None]:
         # This ages every object without a look at any.
         gc.freeze()
         gc.unfreeze()
-        gc.enable()
+        if was_enabled:
+            gc.enable()
 
 
 def _send(result: object, pipe: BinaryIO) -> None:
