@@ -17,7 +17,7 @@ from operator import truediv
 from clones import Checkout
 from timing import OURS, Cost, cold, compile_bytecode, machine, table
 
-from ripwire_action.memory.keys import key_of
+from ripwire_action.memory.keys import group_key, key_of
 from ripwire_action.model.memory import LEDGER, NOTES
 
 # The usual size. A file has 400 lines.
@@ -66,7 +66,7 @@ def source(number, grown=False):
 
 
 def memory(scale):
-    """One row and one note in ten is on a function that is gone."""
+    """A tenth of the rows are on a pair. A tenth of the rest, and of the notes, are on what is gone."""
     chance = random.Random(0)
 
     def places(count):
@@ -74,10 +74,19 @@ def memory(scale):
             number, function = divmod(place, FUNCTIONS)
             yield path_of(number), f"{'work' if n % 10 else 'gone'}{number}_{function}"
 
-    rows = (
+    def copy_row(path, name):
+        original = f"work{chance.randrange(int(FILES * scale))}_2"
+        text = source(int(name[4:].partition("_")[0]))
+        line = text.count("\n", 0, text.index(f"def {name}(")) + 1
+        return (
+            f"ack duplication {group_key([name, original])} 80 prov=action p={path}:{line} {name} is kept\n"
+        )
+
+    rows = [
         f"ack {chance.choice(_KINDS)} {key_of(path, '', name)} 20 prov=action p={path}:1 {name} is kept\n"
-        for path, name in places(ROWS)
-    )
+        for path, name in places(ROWS * 0.9)
+    ]
+    rows += (copy_row(path, name.replace("gone", "work")) for path, name in places(ROWS * 0.1))
     notes = (
         f"{path}::{name}\t2026-01-01\tKeep {name} free of side effects.\n"
         for path, name in places(NOTE_COUNT)

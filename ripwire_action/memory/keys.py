@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
 
 from ripwire_action.model.findings import Measure
 from ripwire_action.model.symbols import Symbol
@@ -25,6 +25,16 @@ def before(data: bytes, state: int) -> int:
     for byte in reversed(data):
         state = (state * _INVERSE & _MASK) ^ byte
     return state
+
+
+def low_bytes(data: bytes) -> bytes:
+    """For each low byte of a state, the one that hashing `data` leaves."""
+    return reduce(bytes.translate, map(_low_step, data), bytes(range(256)))
+
+
+@cache
+def _low_step(byte: int) -> bytes:
+    return bytes(fnv1a(bytes([byte]), state) % 256 for state in range(256))
 
 
 def hash_text(text: str) -> str:

@@ -69,7 +69,7 @@ class Survey:
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 
     def _pairs(self, row: Row) -> list[tuple[Symbol, Symbol]]:
-        return list(islice(self._copy_keys.pairs(row.key, located_in(row)), _MOST_PAIRS))
+        return list(islice(self._copy_keys.pairs(row), _MOST_PAIRS))
 
     def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]], known: Sizes) -> Standing:
         for pair in pairs:
