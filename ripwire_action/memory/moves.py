@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from weakref import proxy
 
 from ripwire_action.memory.healing import Healer, Home, index, own_keys
 from ripwire_action.model.memory import Row
@@ -18,7 +19,9 @@ class Moves:
             if file.head and file.base and file.head != file.base
         }
         self.at_base = Healer(change.base, change.history)
-        self.at_head = Healer(change.head, change.history, self._renamed, lambda: self._vanished_keys)
+        # A cycle would keep the syntax trees of every replayed merge until the next full collection.
+        moves = proxy(self)
+        self.at_head = Healer(change.head, change.history, self._renamed, lambda: moves._vanished_keys)
 
     @cached_property
     def head_symbols(self) -> list[Symbol]:
