@@ -8,12 +8,13 @@ RUN apt-get update \
  && python3 -m venv --without-pip /opt/ripwire
 WORKDIR /source
 COPY requirements/build.txt requirements/runtime.txt ./
-RUN /opt/build/bin/pip install --require-hashes --only-binary :all: --requirement build.txt \
+RUN /opt/build/bin/pip install --no-deps --require-hashes --only-binary :all: --requirement build.txt \
  && /opt/build/bin/pip --python /opt/ripwire/bin/python install --no-compile \
-      --require-hashes --only-binary :all: --requirement runtime.txt
+      --no-deps --require-hashes --only-binary :all: --requirement runtime.txt
 COPY . .
 RUN /opt/build/bin/hatchling build --target wheel \
  && /opt/build/bin/pip --python /opt/ripwire/bin/python install --no-compile --no-deps dist/*.whl \
+ && /opt/build/bin/pip --python /opt/ripwire/bin/python check \
  && python3 -m compileall -q -j 0 --invalidation-mode unchecked-hash /opt/ripwire/lib
 
 FROM ${BASE_IMAGE}

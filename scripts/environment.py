@@ -46,7 +46,7 @@ def install(*names):
 
     def work():
         say("Installing the locked dependencies into .venv")
-        run(*PIP, "--require-hashes", *(f"--requirement={lock}" for lock in locks))
+        run(*PIP, "--no-deps", "--require-hashes", *(f"--requirement={lock}" for lock in locks))
         run(*PIP, "--no-deps", "--no-build-isolation", "--editable", ROOT)
 
     create()

@@ -48,6 +48,13 @@ def test_the_readmes_workflow_is_inits_without_the_hand_over_to_the_second():
     assert yaml.safe_load(pasted) == written
 
 
+@pytest.mark.parametrize("path", ["Dockerfile", "scripts/environment.py"])
+def test_a_lock_is_installed_without_resolving_so_that_no_new_release_can_break_it(path):
+    installs = [line for line in (ROOT / path).read_text().splitlines() if "--require-hashes" in line]
+    assert installs
+    assert [line for line in installs if "--no-deps" not in line] == []
+
+
 @pytest.mark.parametrize("name", WANTED)
 def test_the_locks_satisfy_pyproject(name):
     pins = locked(name)
