@@ -4,18 +4,21 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import starmap
 from typing import Any, BinaryIO, TypeVar
 
 from ripwire_action.symbols.cores import Cores, File
 
 T = TypeVar("T")
 
-# Less is parsed before threads would pay for themselves.
-THREADS_FROM_BYTES = 1 << 20
+# Less is parsed before threads or forks would pay for themselves.
+SPREAD_FROM_BYTES = 1 << 20
 _BATCH_BYTES = 16 << 20
 # A thread that wants the GIL waits for it, so it takes more threads than cores to keep them busy.
 _THREADS = 4
+_FORKS = min(os.cpu_count() or 1, 4)
 _M_TOP_PAD, _HEAP_STEP_BYTES = -2, 64 << 20
 
 # By id, which is the same on both sides of a fork for an object that is older than it.
@@ -28,41 +31,58 @@ class AllCores(Cores):
         self._watching = watching
 
     def parse_each(self, parse: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
+        return self._spread(_in_threads, parse, files)
+
+    def skim_each(self, skim: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
+        # Trees that come and go among lasting symbols fragment a heap, and parsing slows by a third.
+        return self._spread(_in_forks, skim, files)
+
+    def _spread(
+        self, how: Callable[..., list[T]], parse: Callable[[str, bytes], T], files: Iterable[File]
+    ) -> Iterator[T]:
         for batch, size in _batches(files):
             parsed = None
-            if len(batch) > 1 and size >= THREADS_FROM_BYTES:
+            if len(batch) > 1 and size >= SPREAD_FROM_BYTES:
                 # One at a time, the file that is to blame will be found.
                 with suppress(MemoryError), _allocating(), self._watching(size):
-                    parsed = _in_threads(parse, batch)
-            yield from parsed or super().parse_each(parse, batch)
+                    # The largest first, so that no core is left alone with one at the end.
+                    parsed = how(parse, sorted(batch, key=lambda file: -len(file[1])))
+            yield from parsed or starmap(parse, batch)
 
     @contextmanager
     def meanwhile(
         self, work: Callable[[], T], shared: Callable[[], Collection[object]]
     ) -> Iterator[Callable[[], T]]:
         # Whoever waits for a fork has more to do afterwards, and so goes first. An inner one is due first.
-        niceness = 3 if _shared else 15
-        by_id = {id(each): each for each in shared() if id(each) not in _shared}
-        _shared.update(by_id)
-        reader, writer = os.pipe()
-        if not (child := os.fork()):
-            try:
-                os.close(reader)
-                os.nice(niceness)
-                gc.disable()
-                with open(writer, "wb") as pipe:
-                    _send(work(), pipe)
-            finally:
-                os._exit(0)
-        os.close(writer)
+        with _forked(work, shared(), niceness=3 if _shared else 15) as result, _allocating():
+            yield result
+
+
+@contextmanager
+def _forked(
+    work: Callable[[], T], shared: Collection[object], niceness: int = 0
+) -> Iterator[Callable[[], T]]:
+    by_id = {id(each): each for each in shared if id(each) not in _shared}
+    _shared.update(by_id)
+    reader, writer = os.pipe()
+    if not (child := os.fork()):
         try:
-            with _allocating(), open(reader, "rb") as answer:
-                yield lambda: _receive(answer, work)
+            os.close(reader)
+            os.nice(niceness)
+            gc.disable()
+            with open(writer, "wb") as pipe:
+                _send(work(), pipe)
         finally:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-            for number in by_id:
-                del _shared[number]
+            os._exit(0)
+    os.close(writer)
+    try:
+        with open(reader, "rb") as answer:
+            yield lambda: _receive(answer, work)
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        for number in by_id:
+            del _shared[number]
 
 
 def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
@@ -76,13 +96,21 @@ def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
     yield batch, size
 
 
-def _in_threads(parse: Callable[[str, bytes], T], files: list[File]) -> list[T]:
+def _in_threads(parse: Callable[[str, bytes], T], files: list[File], count: int = _THREADS) -> list[T]:
     from concurrent.futures import ThreadPoolExecutor
 
-    # The largest first, so that no thread is left alone with one at the end.
-    files = sorted(files, key=lambda file: -len(file[1]))
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(count) as threads:
         return list(threads.map(lambda file: parse(*file), files))
+
+
+def _in_forks(skim: Callable[[str, bytes], T], files: list[File]) -> list[T]:
+    from ripwire_action.languages import LANGUAGES
+
+    # In a thread, since glibc then gives it another heap than the one that the fork inherits.
+    shares = (partial(_in_threads, skim, files[first::_FORKS], 1) for first in range(_FORKS))
+    with ExitStack() as forks:
+        results = [forks.enter_context(_forked(share, LANGUAGES.values())) for share in shares]
+        return [file for result in results for file in result()]
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """One tree's source files, each parsed when it is first asked for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ripwire_action.languages import language_of
 from ripwire_action.model.repository import Tree
 from ripwire_action.model.symbols import Metrics, Role, Skipped, Symbol
 from ripwire_action.symbols import cores
+from ripwire_action.symbols.cores import File
 from ripwire_action.symbols.parse import SourceFile, parse
 from ripwire_action.symbols.roles import Roles
 
@@ -35,23 +36,35 @@ class Codebase:
 
     def load(self, paths: Iterable[str], read: Reader | None = None) -> None:
         """Parse these files now, from one bulk read. `read` stands in for `parse`, perhaps in a thread."""
-        wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
-        if wanted:
-            parsed = cores.current.parse_each(read or parse, self.tree.read_many(wanted))
-            self._parsed |= wanted | {file.path: file for file in parsed}
+        self._fill(paths, lambda files: cores.current.parse_each(read or parse, files))
 
     def skim(self, paths: Iterable[str], prepare: Callable[[SourceFile], object] = lambda _: None) -> None:
         """As `load`, for files that are wanted for their symbols. `prepare` may measure some first."""
 
-        def read(path: str, data: bytes) -> SourceFile | Skipped:
+        def released(path: str, data: bytes) -> SourceFile | Skipped:
             file = parse(path, data)
-            self._skimmed += len(data)
-            if isinstance(file, SourceFile) and self._skimmed > _KEPT_BYTES:
+            if isinstance(file, SourceFile):
                 prepare(file)
                 file.release()
             return file
 
-        self.load(paths, read)
+        def read(files: Iterator[File]) -> Iterator[SourceFile | Skipped]:
+            yield from cores.current.parse_each(parse, self._kept(files))
+            yield from cores.current.skim_each(released, files)
+
+        self._fill(paths, read)
+
+    def _kept(self, files: Iterator[File]) -> Iterator[File]:
+        while self._skimmed < _KEPT_BYTES and (file := next(files, None)):
+            self._skimmed += len(file[1])
+            yield file
+
+    def _fill(
+        self, paths: Iterable[str], read: Callable[[Iterator[File]], Iterable[SourceFile | Skipped]]
+    ) -> None:
+        wanted = dict.fromkeys(path for path in paths if path not in self._parsed and language_of(path))
+        if wanted:
+            self._parsed |= wanted | {file.path: file for file in read(self.tree.read_many(wanted))}
 
     def keep(self, file: SourceFile) -> None:
         self._parsed[file.path] = file

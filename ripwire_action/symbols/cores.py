@@ -14,6 +14,10 @@ class Cores:
         """The results, in any order."""
         return starmap(parse, files)
 
+    def skim_each(self, skim: Callable[[str, bytes], T], files: Iterable[File]) -> Iterator[T]:
+        """As `parse_each`, for results that hold no syntax tree. They may be copies."""
+        return starmap(skim, files)
+
     def meanwhile(
         self, work: Callable[[], T], shared: Callable[[], Collection[object]]
     ) -> AbstractContextManager[Callable[[], T]]:

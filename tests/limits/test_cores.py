@@ -7,14 +7,17 @@ import pytest
 from tests.changes import logic
 from tests.limits.processes import run_verb
 from tests.limits.test_supervisor import HAZARDS
+from tests.repo import branchy
+from tests.rows import ledger, row
 
 pytestmark = pytest.mark.skipif(os.cpu_count() < 2, reason="one core is never shared")
 
 SPREAD = """
 import os, sys, threading
 from ripwire_action.cli import cores
-from ripwire_action.symbols import change, gaps, parse
-cores.THREADS_FROM_BYTES = change.WIDE_FUNCTIONS = change.WIDE_BYTES = 1
+from ripwire_action.symbols import change, codebase, gaps, parse
+cores.SPREAD_FROM_BYTES = change.WIDE_FUNCTIONS = change.WIDE_BYTES = 1
+codebase._KEPT_BYTES = 0
 """
 # Says where the parsing and the measuring are done.
 TRACED = """
@@ -66,3 +69,29 @@ def test_a_file_that_is_too_much_for_its_grammar_costs_only_itself(repo, path, b
     result = run_verb(repo, "check", "--format", "json", setup=SPREAD + setup)
     assert [each["symbol"] for each in result.json["findings"]] == ["f"]
     assert [(each["path"], why in each["why"]) for each in result.json["skipped"]] == [(path, True)]
+
+
+def with_rows(files):
+    return files | ledger(*(row(20, path=path, tokens=f"prov=action p={path}:1") for path in files))
+
+
+def row_states(repo, setup):
+    result = run_verb(repo, "acks", "--format", "json", setup=SPREAD + setup)
+    return {each["path"]: each["state"] for each in result.json["rows"]}, set(result.err.split())
+
+
+@pytest.mark.parametrize(
+    ("setup", "places"),
+    [(TRACED, {"fork"}), (FAILS % ("os.abort()", "os.getppid() != supervisor_id"), set())],
+)
+def test_files_that_rows_name_are_skimmed_in_forks_or_else_without_them(repo, setup, places):
+    repo.commit(with_rows({"a.py": branchy("f", 20), "b.py": branchy("f", 18), "c.py": branchy("f", 3)}))
+    assert row_states(repo, setup) == ({"a.py": "current", "b.py": "loose", "c.py": "stale"}, places)
+
+
+@HAZARDS
+def test_a_skimmed_file_that_is_too_much_for_its_grammar_costs_only_its_row(
+    repo, path, before, after, setup, why
+):
+    repo.commit(with_rows({"a.py": branchy("f", 20), path: after}))
+    assert row_states(repo, setup)[0] == {"a.py": "current", path: "unjudged"}
