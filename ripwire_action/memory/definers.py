@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable
 
 from ripwire_action.languages import language_of
+from ripwire_action.scan.files import holding
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.words import Words, offsets, spaced, word_of
 
@@ -25,12 +26,14 @@ _DEFINITION = {
 
 
 def files_defining(codebase: Codebase, names: Collection[str]) -> dict[str, list[str]]:
-    """For each name, at least the source files that define it, sorted. It reads every source file once."""
+    """For each name, at least the source files that define it, sorted. It reads every source file."""
     found: dict[str, list[str]] = {name: [] for name in names}
     by_word: dict[bytes, list[str]] = {}
     for name in found:
         by_word.setdefault(word_of(os.fsencode(name)), []).append(name)
-    by_word.pop(b"", None)
+    # An operator is no word.
+    signs = holding(codebase, list(map(os.fsencode, filter(None, by_word.pop(b"", ())))))
+    found |= {os.fsdecode(sign): paths for sign, paths in signs.items()}
     if not by_word:
         return found
     words = Words(by_word)

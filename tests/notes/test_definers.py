@@ -15,6 +15,8 @@ DEFINING = {
     "trait Sell { fn sell(); }\n",
     "a.ts": "export const fetcher = () => 1\nclass Store { #own() {} get size2() { return 1 } }\n"
     "exports.helper = function () {}\ntype Id = string\nfunction* walk() {}\n",
+    "a.js": "function $() {}\n",
+    "a.swift": "func <+> (a: Int, b: Int) -> Int { a }\n",
     "a.rb": "class Shelf\n  def self.empty?\n  end\nend\n",
 }
 USING = {
