@@ -12,12 +12,13 @@ import random
 import statistics
 import sys
 import tempfile
+from itertools import starmap
 from operator import truediv
 
 from clones import Checkout
 from timing import OURS, Cost, cold, compile_bytecode, machine, table
 
-from ripwire_action.memory.keys import group_key, key_of
+from ripwire_action.memory.keys import group_key, hash_content, key_of
 from ripwire_action.model.memory import LEDGER, NOTES
 
 # The usual size. A file has 400 lines.
@@ -29,7 +30,7 @@ WORK = {
     "`check`, 3 files": ("change", "check", "--head", "HEAD^"),
     "`check`, all changed files": ("change", "check", "--head", "HEAD", "--format", "json"),
     "`ack` of all their findings": ("change", "ack", "--reason", "measured"),
-    **{f"`{verb}`": ("main", verb) for verb in ("notes", "log", "prune")},
+    **{f"`{verb}`": ("main", verb) for verb in ("notes", "log", "acks", "prune")},
 }
 _STATEMENTS = (
     "    {0} = {1}({2}, {3})\n    {2}.{4}({0})\n",
@@ -47,7 +48,7 @@ def path_of(number):
     return f"package{number // 50}/module{number}.py"
 
 
-def source(number, grown=False):
+def functions(number, grown=False):
     """Names are as in real code: a few are everywhere, and most are rare. The first function may grow."""
     chance = random.Random(number)
 
@@ -60,36 +61,32 @@ def source(number, grown=False):
     if grown:
         bodies[0] += _BRANCHES
         bodies[1] = "".join(statement() for _ in range(8))
-    return "".join(
-        f"def work{number}_{n}(first):\n{body}    return first\n\n\n" for n, body in enumerate(bodies)
-    )
+    return [f"def work{number}_{n}(first):\n{body}    return first\n\n\n" for n, body in enumerate(bodies)]
 
 
 def memory(scale):
-    """A tenth of the rows are on a pair. A tenth of the rest, and of the notes, are on what is gone."""
+    """A quarter of the rows are on a pair. A tenth of all rows and notes are on what is gone."""
     chance = random.Random(0)
 
     def places(count):
         for n, place in enumerate(chance.sample(range(int(FILES * scale) * FUNCTIONS), int(count * scale))):
             number, function = divmod(place, FUNCTIONS)
-            yield path_of(number), f"{'work' if n % 10 else 'gone'}{number}_{function}"
+            name = f"{'work' if n % 10 else 'gone'}{number}_{function}"
+            yield path_of(number), name, functions(number)[function].rstrip().encode()
 
-    def copy_row(path, name):
-        original = f"work{chance.randrange(int(FILES * scale))}_2"
-        text = source(int(name[4:].partition("_")[0]))
-        line = text.count("\n", 0, text.index(f"def {name}(")) + 1
-        return (
-            f"ack duplication {group_key([name, original])} 80 prov=action p={path}:{line} {name} is kept\n"
-        )
+    def row(path, name, source):
+        key, cid = key_of(path, "", name), hash_content(name, source)
+        return f"ack {chance.choice(_KINDS)} {key} 20 cid={cid} prov=action p={path}:1 {name} is kept\n"
 
-    rows = [
-        f"ack {chance.choice(_KINDS)} {key_of(path, '', name)} 20 prov=action p={path}:1 {name} is kept\n"
-        for path, name in places(ROWS * 0.9)
-    ]
-    rows += (copy_row(path, name.replace("gone", "work")) for path, name in places(ROWS * 0.1))
+    def copy_row(path, name, _source):
+        members = [name, f"work{chance.randrange(int(FILES * scale))}_2"]
+        tokens = f"prov=action p={path}:1 members={','.join(members)}"
+        return f"ack duplication {group_key(members)} 80 {tokens} {name} is kept\n"
+
+    rows = [*starmap(row, places(ROWS * 0.75)), *starmap(copy_row, places(ROWS * 0.25))]
     notes = (
         f"{path}::{name}\t2026-01-01\tKeep {name} free of side effects.\n"
-        for path, name in places(NOTE_COUNT)
+        for path, name, _ in places(NOTE_COUNT)
     )
     return [(LEDGER, "".join(sorted(rows))), (NOTES, "".join(sorted(notes)))]
 
@@ -98,12 +95,12 @@ def build(folder, scale):
     checkout = Checkout(folder)
     checkout.git("init", "--quiet", "--initial-branch=main")
     numbers = range(int(FILES * scale))
-    checkout.commit((path_of(number), source(number)) for number in numbers)
+    checkout.commit((path_of(number), "".join(functions(number))) for number in numbers)
     checkout.commit(memory(scale))
     checkout.git("switch", "--quiet", "--create", "change")
     changed = random.Random(0).sample(numbers, int(CHANGED_FILES * scale))
     for part in (changed[:3], changed):
-        checkout.commit((path_of(number), source(number, grown=True)) for number in part)
+        checkout.commit((path_of(number), "".join(functions(number, grown=True))) for number in part)
     return checkout
 
 

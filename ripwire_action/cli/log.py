@@ -13,7 +13,7 @@ from ripwire_action.cli.options import add_format
 from ripwire_action.cli.workspace import Workspace
 from ripwire_action.memory.audit import Event, credited, events, pull_request
 from ripwire_action.memory.healing import located_in, own_keys
-from ripwire_action.memory.naming import symbols_in
+from ripwire_action.memory.naming import all_symbols_in
 from ripwire_action.model.memory import LEDGER, NOTES, Row
 from ripwire_action.review.escape import as_json, terminal
 from ripwire_action.symbols.codebase import Codebase
@@ -55,9 +55,7 @@ def _trail(workspace: Workspace, shallow: bool) -> Iterator[Event]:
 def _symbol_names(codebase: Codebase, trail: Sequence[Event]) -> dict[str, str]:
     """By key, the symbols that still stand in the files that the rows point to."""
     rows = (event.entry for event in trail if isinstance(event.entry, Row))
-    paths = set(filter(None, map(located_in, rows)))
-    codebase.skim(paths)
-    symbols = symbols_in(codebase, sorted(paths))
+    symbols = all_symbols_in(codebase, filter(None, map(located_in, rows)))
     return {key: symbol.full_name for symbol in symbols for key in own_keys(symbol)}
 
 

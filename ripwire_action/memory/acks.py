@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ripwire_action.memory.keys import content_id, measure_token
+from ripwire_action.memory.keys import content_id, measure_token, ripwire_id
 from ripwire_action.memory.ledger import (
     HEADER,
     OURS,
@@ -23,6 +23,7 @@ from ripwire_action.model.memory import LEDGER, Edit, Row
 from ripwire_action.model.symbols import Symbol
 
 MAX_REASON = 1000
+_MAX_ID = 300
 _PRIOR = " | prior: "
 
 
@@ -49,12 +50,24 @@ def row_for(finding: Finding, reason: str) -> Row:
         was=finding.was,
         prov=OURS,
         locator=locator(finding.symbol),
+        members=_members(finding.symbol, finding.original) if finding.original else (),
     )
 
 
 def locator(symbol: Symbol) -> str | None:
     place = f"{symbol.path}:{symbol.line}"
-    return place if is_spellable(place) and place.isprintable() and not screen(place) else None
+    return place if _is_token(place) else None
+
+
+def _members(*symbols: Symbol) -> tuple[str, ...]:
+    """None, unless both can be spelled, and found again by their names."""
+    ids = tuple(map(ripwire_id, symbols))
+    are_plain = all("," not in id and len(id) <= _MAX_ID for id in ids) and _is_token(",".join(ids))
+    return ids if are_plain and not any(symbol.anonymous for symbol in symbols) else ()
+
+
+def _is_token(value: str) -> bool:
+    return is_spellable(value) and value.isprintable() and not screen(value)
 
 
 def ack_edits(data: bytes | None, rows: Iterable[Row]) -> list[Edit]:

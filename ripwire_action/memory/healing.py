@@ -7,9 +7,10 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ripwire_action.memory.keys import content_id, key_of, keys_at, legacy_keys, scopes
-from ripwire_action.memory.naming import symbols_in
+from ripwire_action.memory.naming import all_symbols_in
 from ripwire_action.model.memory import Row
 from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
@@ -67,7 +68,7 @@ class Healer:
     @cached_property
     def all_symbols(self) -> list[Symbol]:
         """This parses the whole tree, so it is the last resort."""
-        return self.symbols_of(self.codebase.source_paths())
+        return all_symbols_in(self.codebase, self.codebase.source_paths())
 
     def named_by(self, rows: Collection[Row]) -> list[Symbol]:
         """The symbols of the files that the rows' locators name."""
@@ -80,7 +81,7 @@ class Healer:
                     file.metrics(symbol)
 
         self.codebase.skim(paths, measure)
-        return self.symbols_of(paths)
+        return all_symbols_in(self.codebase, paths)
 
     def homes(self, rows: Iterable[Row], symbols: Sequence[Symbol], *, far: bool = True) -> dict[Row, Home]:
         """The rows that are on any of `symbols`. Only with `far` are renames sought in history."""
@@ -178,12 +179,7 @@ class Healer:
             return []
         if b"" in wanted or "all_symbols" in self.__dict__:
             return self.all_symbols
-        return self.symbols_of(path for paths in holding(self.codebase, wanted).values() for path in paths)
-
-    def symbols_of(self, paths: Iterable[str]) -> list[Symbol]:
-        paths = sorted(set(paths))
-        self.codebase.skim(paths)
-        return list(symbols_in(self.codebase, paths))
+        return all_symbols_in(self.codebase, chain.from_iterable(holding(self.codebase, wanted).values()))
 
 
 def _in_one_file(symbols: Iterable[Symbol]) -> bool:

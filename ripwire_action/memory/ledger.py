@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from functools import lru_cache
 
+from ripwire_action.memory.keys import group_key
 from ripwire_action.memory.lines import is_content, split_lines, unreadable
 from ripwire_action.memory.screening import screen
 from ripwire_action.model.memory import LEDGER, Problem, Row
@@ -92,10 +93,12 @@ def _read_row(line: str, number: int) -> Row:
         raise _Malformed(f"its limit is not a whole number from 0 to {_UINT32}")
     if ":" not in token and int(magnitude) == 0:
         token += ":new-symbol"
-    tokens, reason = _read_tokens(rest)
+    key = key.lower().zfill(16)
+    tokens, rest = _read_tokens(rest)
+    members, reason = _read_members(rest, key)
     return Row(
         token,
-        key.lower().zfill(16),
+        key,
         int(magnitude),
         reason.rstrip(_SPACE),
         cid=tokens["cid"].lower().zfill(16) if tokens.get("cid", "").strip("0") else None,
@@ -105,6 +108,7 @@ def _read_row(line: str, number: int) -> Row:
         prov=tokens.get("prov"),
         facet=tokens.get("facet"),
         locator=tokens.get("p"),
+        members=members,
         line=number,
     )
 
@@ -119,6 +123,15 @@ def _read_tokens(text: str) -> tuple[dict[str, str], str]:
                 break
             tokens[name], text = value, rest
     return tokens, text
+
+
+def _read_members(text: str, key: str) -> tuple[tuple[str, ...], str]:
+    """ripwire keeps this token as the start of the reason. So do we, unless the key bears it out."""
+    word, rest = _next_field(text)
+    name, _, value = word.partition("=")
+    members = tuple(value.split(","))
+    is_true = name == "members" and len(members) == 2 and group_key(members) == key
+    return (members, rest) if is_true else ((), text)
 
 
 def _next_field(text: str) -> tuple[str, str]:
@@ -139,6 +152,11 @@ def safe_reason(reason: str) -> str:
 
 def format_row(row: Row) -> str:
     tokens = {"cid": row.cid, "by": row.by, "now": row.now, "was": row.was}
-    tokens |= {"prov": row.prov, "facet": row.facet, "p": row.locator}
+    tokens |= {
+        "prov": row.prov,
+        "facet": row.facet,
+        "p": row.locator,
+        "members": ",".join(row.members) or None,
+    }
     spelled = (f"{name}={value}" for name, value in tokens.items() if value is not None)
     return " ".join(("ack", row.token, row.key, str(row.magnitude), *spelled, safe_reason(row.reason)))

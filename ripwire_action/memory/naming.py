@@ -1,7 +1,7 @@
 """The targets that a symbol answers to, and the way back from a target to its symbols."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ripwire_action.memory.definers import files_defining
 from ripwire_action.memory.keys import ripwire_id
@@ -39,15 +39,20 @@ def symbols_in(codebase: Codebase, paths: Sequence[str]) -> Iterator[Symbol]:
             yield from file.symbols
 
 
+def all_symbols_in(codebase: Codebase, paths: Iterable[str]) -> list[Symbol]:
+    """In the order of their paths."""
+    paths = sorted(set(paths))
+    codebase.skim(paths)
+    return list(symbols_in(codebase, paths))
+
+
 def symbols_named(codebase: Codebase, targets: Collection[str]) -> dict[str, list[Symbol]]:
     """The symbols that each stored target names. Only a bare name costs a pass over the tree."""
     found: dict[str, list[Symbol]] = {target: [] for target in targets}
     paths = {path_in(codebase, target) for target in found if "::" in target}
     bare = [target for target in found if not re.search("::|/|^$", target) and not path_in(codebase, target)]
     paths.update(*files_defining(codebase, bare).values())
-    wanted = sorted(filter(None, paths))
-    codebase.skim(wanted)
-    for symbol in symbols_in(codebase, wanted):
+    for symbol in all_symbols_in(codebase, filter(None, paths)):
         for target in targets_of(symbol) & found.keys():
             found[target].append(symbol)
     return found

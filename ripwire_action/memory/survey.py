@@ -8,11 +8,12 @@ from itertools import islice
 from ripwire_action.kinds import KINDS
 from ripwire_action.languages import language_of
 from ripwire_action.memory.audit import events
-from ripwire_action.memory.copies import CopyKeys
-from ripwire_action.memory.healing import Healer, Home, located_in, own_keys
+from ripwire_action.memory.copies import CopyKeys, named_pairs
+from ripwire_action.memory.healing import Home, located_in, own_keys
 from ripwire_action.memory.keys import legacy_keys
 from ripwire_action.memory.ledger import OURS
 from ripwire_action.memory.moves import Moves
+from ripwire_action.memory.naming import all_symbols_in, path_in
 from ripwire_action.memory.staleness import (
     Bars,
     Sizes,
@@ -48,11 +49,13 @@ class Survey:
 
     def standings(self, rows: Sequence[Row]) -> list[Standing]:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
-        pairs = {row: self._pairs(row) for row in rows if row.kind in COPY_KINDS}
+        pairs = self._pairs([row for row in rows if row.kind in COPY_KINDS])
         asked = [(row.kind, pair) for row, found in pairs.items() for pair in found[:1]]
         known = costly_sizes(self._codebase, [*asked, *on_functions(homes)])
         return [
-            self._copy(row, pairs[row], known) if row in pairs else self._standing(row, homes.get(row), known)
+            self._copy(row, pairs.get(row), known)
+            if row.kind in COPY_KINDS
+            else self._standing(row, homes.get(row), known)
             for row in rows
         ]
 
@@ -68,10 +71,18 @@ class Survey:
             return judge(row, home, self._codebase, self._bars, known)
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 
-    def _pairs(self, row: Row) -> list[tuple[Symbol, Symbol]]:
-        return list(islice(self._copy_keys.pairs(row), _MOST_PAIRS))
+    def _pairs(self, rows: list[Row]) -> dict[Row, list[tuple[Symbol, Symbol]]]:
+        """The whole tree is parsed only for rows that do not name their members."""
+        pairs = named_pairs(self._codebase, [row for row in rows if row.members])
+        # If the search has to stop, it is another tool's rows that go without, since they are never pruned.
+        for row in sorted((row for row in rows if not row.members), key=lambda row: row.prov != OURS):
+            if (found := self._copy_keys.pairs(row)) is not None:
+                pairs[row] = found
+        return {row: list(islice(found, _MOST_PAIRS)) for row, found in pairs.items()}
 
-    def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]], known: Sizes) -> Standing:
+    def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]] | None, known: Sizes) -> Standing:
+        if pairs is None:
+            return Standing(row, unjudged=True)
         for pair in pairs:
             if (size := size_of(row.kind, self._codebase, pair, known)) is None:
                 continue
@@ -80,7 +91,8 @@ class Survey:
             # Another pair with this key may be larger.
             tighter = lowered(row, size) if len(pairs) == 1 else row
             return Standing(row, pair, size, replacement=None if tighter == row else tighter)
-        paths = (located_in(row), None, *(symbol.path for pair in pairs for symbol in pair))
+        named = (path_in(self._codebase, id) for id in row.members)
+        paths = (located_in(row), None, *named, *(symbol.path for pair in pairs for symbol in pair))
         judged = row.prov == OURS and len(pairs) < _MOST_PAIRS and all(map(self._readable, paths))
         return Standing(row, stale="finding-gone") if judged else Standing(row, unjudged=True)
 
@@ -137,9 +149,7 @@ class Survey:
         else:
             paths = list(tree.paths())
         then = self._earlier.setdefault(commit.sha, Codebase(tree, self._codebase.roles))
-        functions = (
-            each for each in Healer(then, self._history).symbols_of(paths) if each.form == "function"
-        )
+        functions = (each for each in all_symbols_in(then, paths) if each.form == "function")
         return any(row.key in (*own_keys(each), *legacy_keys(each)) for each in functions)
 
     @cached_property

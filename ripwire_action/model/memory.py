@@ -27,6 +27,8 @@ class Row:
     facet: str | None = None
     # The `p=` token: a hint for people, never identity.
     locator: str | None = None
+    # For a copy, the two ids that its key is the hash of.
+    members: tuple[str, ...] = ()
     line: int = 0
 
     @property

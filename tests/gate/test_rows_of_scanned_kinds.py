@@ -1,13 +1,17 @@
 """Copies and dead code pass through the same ratchet, and their rows go stale in the same way."""
 
+import re
 import textwrap
 
 import pytest
 
 from ripwire_action.kinds import dead_code
 from ripwire_action.kinds.suspects import unreferenced
+from ripwire_action.memory import copies
 from ripwire_action.memory.keys import group_key
+from ripwire_action.memory.ledger import format_row, read_ledger
 from ripwire_action.model.memory import LEDGER
+from ripwire_action.symbols import codebase
 from tests.changes import ALL_GATE, POLICY
 from tests.rows import states
 
@@ -39,10 +43,22 @@ def row_states(cli):
     return [(each["state"], each["why"]) for each in cli("acks", "--format", "json").json["rows"]]
 
 
-@pytest.fixture
-def copied(repo, cli, check):
+def written(repo):
+    return (repo.path / LEDGER).read_text()
+
+
+def drop_members(repo):
+    repo.commit({LEDGER: re.sub(r"members=\S+ ", "", written(repo))})
+
+
+@pytest.fixture(params=["with members", "without"])
+def copied(request, repo, cli, check):
     repo.change({"a.py": ORIGINAL, POLICY: ALL_GATE}, {"b.py": COPY})
-    return accept(repo, cli, check, "duplication")
+    finding = accept(repo, cli, check, "duplication")
+    assert written(repo).endswith(" p=b.py:1 members=turnover,spend agreed\n")
+    if request.param == "without":
+        drop_members(repo)
+    return finding
 
 
 def test_a_copy_has_ripwires_key_and_one_token_past_its_row_gates(repo, check, copied):
@@ -70,6 +86,92 @@ def test_a_copys_row_is_stale_once_the_copy_is_undone(repo, cli, check, copied, 
 def test_a_copys_row_is_not_judged_while_its_original_does_not_parse(repo, cli, copied):
     repo.write({"a.py": ORIGINAL.replace("def", "df")})
     assert row_states(cli) == [("unjudged", None)]
+
+
+def test_a_copys_row_is_stale_once_its_original_is_renamed(repo, cli, copied):
+    repo.commit({"a.py": LOGIC.replace("NAME", "outlay")})
+    repo.git("branch", "-f", "main")
+    assert row_states(cli) == [("stale", "finding-gone")]
+
+
+def test_only_a_row_without_members_has_the_whole_tree_parsed(repo, cli, copied, monkeypatch):
+    repo.commit({"caller.py": "print(spend([], {}))\n", "other.py": "X = 1\n"})
+    repo.git("branch", "-f", "main")
+    parsed, parse = set(), codebase.parse
+    monkeypatch.setattr(codebase, "parse", lambda path, data: parsed.add(path) or parse(path, data))
+    assert row_states(cli) == [("current", None)]
+    assert parsed - {"a.py", "b.py"} == (set() if "members=" in written(repo) else {"caller.py", "other.py"})
+
+
+def test_past_the_limit_on_tries_a_row_without_members_is_kept_unjudged(repo, cli, copied, monkeypatch):
+    repo.commit({"b.py": None})
+    repo.git("branch", "-f", "main")
+    monkeypatch.setattr(copies, "MAX_TRIES", 0)
+    assert row_states(cli) == [
+        ("stale", "finding-gone") if "members=" in written(repo) else ("unjudged", None)
+    ]
+
+
+def test_our_rows_are_sought_before_another_tools(repo, cli, copied, monkeypatch):
+    drop_members(repo)
+    repo.commit({LEDGER: f"ack duplication {group_key('xy')} 60 theirs\n{written(repo)}"})
+    monkeypatch.setattr(copies, "MAX_TRIES", 1)
+    assert row_states(cli) == [("unjudged", None), ("current", None)]
+
+
+def method(path):
+    return {path: "class Till:\n" + textwrap.indent(COPY, "    ")}
+
+
+SCRIPT = (
+    "{ const t = {}; " + "for (const o of os) { if (o.n > t.m) { t[o.id] = f(o.n) + g(o.k); } } " * 2 + "}"
+)
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "members"),
+    [
+        ({"a.py": ORIGINAL}, method("b.py"), ("b.py::Till::turnover", "spend")),
+        ({"a.py": ORIGINAL, "spend": "a file of that name"}, {"b.py": COPY}, ("turnover", "spend")),
+        ({"a.py": ORIGINAL}, {"b.py": ORIGINAL}, ("spend", "spend")),
+        ({"a.py": ORIGINAL}, method("b c.py"), ()),
+        ({"a.py": ORIGINAL}, method("b,c.py"), ()),
+        ({"a.py": ORIGINAL}, {"b.py": LOGIC.replace("NAME", "x" * 301)}, ()),
+        ({"a.js": f"function spend(os) {SCRIPT}"}, {"b.js": f"export default function (os) {SCRIPT}"}, ()),
+    ],
+    ids=["method", "like a path", "namesakes", "space", "comma", "long", "anonymous"],
+)
+def test_a_copys_row_names_its_members_if_it_can_and_is_current_either_way(
+    repo, cli, check, base, head, members
+):
+    repo.change(base | {POLICY: ALL_GATE}, head)
+    accept(repo, cli, check, "duplication")
+    [row] = read_ledger(written(repo).encode()).rows.values()
+    repo.git("branch", "-f", "main")
+    assert (row.members, row.reason, row_states(cli)) == (members, "agreed", [("current", None)])
+
+
+def test_a_row_is_not_judged_while_the_file_of_a_member_does_not_parse(repo, cli, check):
+    repo.change(method("a.py") | {POLICY: ALL_GATE}, {"b.py": ORIGINAL})
+    accept(repo, cli, check, "duplication")
+    repo.commit({"a.py": method("a.py")["a.py"].replace("def", "df")})
+    repo.git("branch", "-f", "main")
+    assert row_states(cli) == [("unjudged", None)]
+
+
+@pytest.mark.parametrize(
+    ("rest", "members", "reason"),
+    [
+        ("members=f,g why", ("f", "g"), "why"),
+        ("members=f,h why", (), "members=f,h why"),
+        ("members=3 are kept", (), "members=3 are kept"),
+        ("new | prior: members=f,g why", (), "new | prior: members=f,g why"),
+    ],
+)
+def test_members_that_are_not_those_of_the_key_are_part_of_the_reason(rest, members, reason):
+    line = f"ack duplication {group_key('fg')} 60 {rest}"
+    [row] = read_ledger(line.encode()).rows.values()
+    assert (row.members, row.reason, format_row(row)) == (members, reason, line)
 
 
 def test_a_copys_row_that_the_base_revoked_is_called_out(repo, check, copied):

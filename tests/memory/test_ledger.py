@@ -26,7 +26,9 @@ def test_every_token_is_read_and_written_back():
         f"ack params {KEY} 7 cid={'a' * 16} by=src now=7 was=4 prov=recon facet=self p=a/b.py:10 wire format"
     )
     row = only_row(line)
-    assert row == Row("params", KEY, 7, "wire format", "a" * 16, "src", 7, 4, "recon", "self", "a/b.py:10", 1)
+    assert row == Row(
+        "params", KEY, 7, "wire format", "a" * 16, "src", 7, 4, "recon", "self", "a/b.py:10", line=1
+    )
     assert format_row(row) == line
 
 
