@@ -12,6 +12,7 @@ _BASIS = 0xCBF29CE484222325
 _PRIME = 0x100000001B3
 _MASK = 2**64 - 1
 _INVERSE = pow(_PRIME, -1, 2**64)
+_SPACES = bytes.maketrans(b"\t\r", b"  ")
 
 
 def fnv1a(data: bytes, state: int = _BASIS) -> int:
@@ -106,8 +107,19 @@ def content_id(symbol: Symbol) -> str:
 
 @lru_cache(maxsize=4096)
 def hash_content(name: str, source: bytes) -> str:
-    lines = (line.strip(b" ") for line in re.sub(rb"[ \t\r]+", b" ", source).split(b"\n"))
+    lines = (line.strip(b" ") for line in re.sub(rb"  +", b" ", source.translate(_SPACES)).split(b"\n"))
     text = b"".join(line + b"\n" for line in lines if line and b"ripwire-ack:" not in line)
-    if name:
-        text = re.sub(rb"(?<!\w)%b(?!\w)" % re.escape(os.fsencode(name)), b"\x01", text)
-    return f"{fnv1a(text):016x}"
+    return f"{fnv1a(_unnamed(text, os.fsencode(name))):016x}"
+
+
+def _unnamed(text: bytes, name: bytes) -> bytes:
+    """Compiling a regex for each name would take longer than the hash."""
+    parts, done, start = [], 0, 0
+    while name and (start := text.find(name, start)) >= 0:
+        end = start + len(name)
+        if re.search(rb"\w", text[start - 1 : start] + text[end : end + 1]):
+            start += 1
+        else:
+            parts.append(text[done:start])
+            done = start = end
+    return b"\x01".join([*parts, text[done:]])

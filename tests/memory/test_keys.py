@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,14 @@ def test_keys_of_copies_equal_ripwires_in_any_order(vector):
 @pytest.mark.parametrize("vector", vectors("cid"), ids=lambda vector: vector["case"])
 def test_content_ids_equal_ripwires(vector):
     assert hash_content(vector["name"], json.loads(vector["span_json"]).encode()) == vector["cid"]
+
+
+def test_a_content_id_drops_the_name_only_where_no_word_adjoins_it():
+    rng = random.Random(1)
+    for _ in range(2000):
+        name, text = ("".join(rng.choices("a_=é(", k=rng.randint(1, most))) for most in (3, 12))
+        unnamed = re.sub(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", "\x01", text)
+        assert hash_content(name, text.encode()) == hash_text(f"{unnamed}\n")
 
 
 def test_hashing_can_be_undone():
