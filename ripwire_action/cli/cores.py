@@ -5,8 +5,8 @@ import os
 import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
+from operator import call
 from typing import Any, BinaryIO, TypeVar
 
 from ripwire_action.symbols.cores import Cores, File
@@ -96,21 +96,23 @@ def _batches(files: Iterable[File]) -> Iterator[tuple[list[File], int]]:
     yield batch, size
 
 
-def _in_threads(parse: Callable[[str, bytes], T], files: list[File], count: int = _THREADS) -> list[T]:
+def _in_threads(work: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> list[T]:
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(count) as threads:
-        return list(threads.map(lambda file: parse(*file), files))
+    with ThreadPoolExecutor(_THREADS) as threads:
+        return list(threads.map(lambda each: work(*each), arguments))
 
 
 def _in_forks(skim: Callable[[str, bytes], T], files: list[File]) -> list[T]:
     from ripwire_action.languages import LANGUAGES
 
-    # In a thread, since glibc then gives it another heap than the one that the fork inherits.
-    shares = (partial(_in_threads, skim, files[first::_FORKS], 1) for first in range(_FORKS))
+    def share(first: int) -> Callable[[], list[T]]:
+        return lambda: list(starmap(skim, files[first::_FORKS]))
+
     with ExitStack() as forks:
-        results = [forks.enter_context(_forked(share, LANGUAGES.values())) for share in shares]
-        return [file for result in results for file in result()]
+        results = [forks.enter_context(_forked(share(n), LANGUAGES.values())) for n in range(_FORKS)]
+        # glibc gives a thread its own heap, so what lasts stays out of the one that later parses use.
+        return list(chain.from_iterable(_in_threads(call, zip(results))))
 
 
 @contextmanager
