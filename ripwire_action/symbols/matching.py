@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from itertools import filterfalse, repeat
 from operator import attrgetter
 
@@ -28,6 +29,7 @@ class Matching:
         for file in files:
             self._files.update(zip(file.outlined, repeat(file)))
         self._runs: dict[Symbol, Runs] = {}
+        self._functions_of = cache(lambda file: functions(file.symbols))
         # Holds each pair both ways round.
         self.partner: dict[Symbol, Symbol] = {}
 
@@ -51,10 +53,10 @@ class Matching:
     def neighbours(self, symbol: Symbol, count: int) -> list[Symbol]:
         """The functions of its file, from so many before it to so many after it."""
         file = self._files[symbol]
-        every = functions(file.symbols)
-        place = bisect_left(every, symbol.line, key=attrgetter("line"))
-        place = next((near for near in range(place, len(every)) if every[near] is symbol), place)
-        near = every[max(place - count, 0) : place + count + 1]
+        every = self._functions_of(file)
+        first = bisect_left(every, symbol.line, key=attrgetter("line"))
+        own = next((index for index in range(first, len(every)) if every[index] is symbol), first)
+        near = every[max(own - count, 0) : own + count + 1]
         self._files.update(zip(near, repeat(file)))
         return near
 

@@ -107,7 +107,7 @@ def test_all_that_differs_is_outlined_as_the_whole_file_has_it(path):
 def test_no_gap_is_cut_through_a_definition(member, number):
     base = "class Shop:\n\n" + "".join(member % n for n in range(6)) + suite("a.py")
     head = base.replace(f"f{number}(self)", f"f{number}(self, a)", 1).encode()
-    _, excerpt = parse_excerpts("a.py", base.encode(), head) or (None, parse("a.py", head))
+    _, excerpt = parse_excerpts("a.py", base.encode(), head)
     assert unplaced(excerpt.outlined) <= unplaced(parse("a.py", head).symbols)
 
 
