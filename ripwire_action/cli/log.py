@@ -11,7 +11,7 @@ from itertools import groupby
 
 from ripwire_action.cli.options import add_format
 from ripwire_action.cli.workspace import Workspace
-from ripwire_action.memory.audit import Event, credited, events, pull_request
+from ripwire_action.memory.audit import Event, Trail, pull_request
 from ripwire_action.memory.healing import located_in, own_keys
 from ripwire_action.memory.naming import all_symbols_in
 from ripwire_action.model.memory import LEDGER, NOTES, Row
@@ -44,10 +44,11 @@ def _trail(workspace: Workspace, shallow: bool) -> Iterator[Event]:
     commits = [
         commit for commit in workspace.history.commits([LEDGER, NOTES]) if commit.parents or not shallow
     ]
-    for commit, made in groupby(events(workspace.history, commits), key=lambda event: event.commit):
+    trail = Trail()
+    for commit, made in groupby(trail.events(workspace.history, commits), key=lambda event: event.commit):
         if len(commit.parents) > 1:
             branch = workspace.repository.history(commit.parents[1], workspace.policy.root)
-            yield from credited(list(made), branch)
+            yield from trail.credited(list(made), branch)
         else:
             yield from made
 

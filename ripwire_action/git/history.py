@@ -58,10 +58,16 @@ class GitHistory:
         return (next(contents) if blob else None for blob in ids)
 
     def commits(
-        self, paths: Collection[str] = (), *, since: int | None = None, limit: int | None = None
+        self,
+        paths: Collection[str] = (),
+        *,
+        since: int | None = None,
+        limit: int | None = None,
+        besides: str | None = None,
     ) -> Sequence[Commit]:
         self._deepen(self._sha, since, HORIZON if paths or limit is None else limit)
         options = [] if since is None else [f"--max-age={max(since, 0)}"]
+        options += [f"^{besides}"] if besides else []
         if not paths:
             options += [] if limit is None else [f"-n{limit}"]
             return [Commit(*entry[:5], ()) for entry in log(self._git, *options, self._sha, "--")]

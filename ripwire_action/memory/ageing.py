@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from ripwire_action.memory.healing import index
-from ripwire_action.memory.lines import split_lines
+from ripwire_action.memory.lines import lines_holding, split_lines
 from ripwire_action.memory.naming import symbols_in, symbols_named, targets_of
 from ripwire_action.memory.notes import parse_note
 from ripwire_action.model.memory import NOTES, Note
@@ -16,6 +16,7 @@ from ripwire_action.symbols.codebase import Codebase
 Subject = Sequence[Symbol] | str
 # A date may be that of any time zone.
 _ZONE_SECONDS = 2 * 24 * 3600
+_FEW_TEXTS = 20
 
 
 def changed_notes(codebase: Codebase, history: History, subjects: Mapping[Note, Subject]) -> set[Note]:
@@ -38,9 +39,12 @@ def held_in(tree: Tree, notes: Sequence[Note]) -> list[Note]:
     """Those of `notes` that the tree's notes file holds, whatever their line and stamp."""
     if not notes:
         return []
-    # Splitting is far cheaper than parsing, and a long history has many versions of the file.
-    texts = {note.text for note in notes}
-    lines = (line for line in split_lines(tree.read(NOTES) or b"") if _text_of(line) in texts)
+    # Parsing every line would cost far more, and a long history has many versions of the file.
+    data, texts = tree.read(NOTES), {note.text for note in notes}
+    if len(texts) <= _FEW_TEXTS:
+        lines = [line for text in texts for line in lines_holding(data, text)]
+    else:
+        lines = [line for line in split_lines(data) if _text_of(line) in texts]
     held = {(note.target, note.date, note.text) for note in map(parse_note, lines) if note}
     return [note for note in notes if (note.target, note.date, note.text) in held]
 

@@ -3,7 +3,8 @@
 import io
 from bisect import bisect_right
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from ripwire_action.model.memory import SLOT, Edit, Problem
@@ -13,7 +14,7 @@ from ripwire_action.model.repository import MAX_FILE_BYTES
 
 def _raw_lines(data: bytes | None) -> list[bytes]:
     # Only LF ends a line, as for git and ripwire.
-    return io.BytesIO((data or b"").removeprefix(BOM_UTF8)).readlines()
+    return io.BytesIO(_unmarked(data)).readlines()
 
 
 def _encode(text: str) -> bytes:
@@ -30,8 +31,46 @@ def unreadable(path: str, data: bytes | None) -> Problem | None:
     return None
 
 
+def _unmarked(data: bytes | None) -> bytes:
+    return (data or b"").removeprefix(BOM_UTF8)
+
+
+def _split(data: bytes) -> list[str]:
+    text = data.decode(errors="surrogateescape")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    return [line.rstrip("\r") for line in lines] if "\r" in text else lines
+
+
 def split_lines(data: bytes | None) -> list[str]:
-    return [line.rstrip(b"\r\n").decode(errors="surrogateescape") for line in _raw_lines(data)]
+    return _split(_unmarked(data))
+
+
+def lines_holding(data: bytes | None, text: str) -> Iterator[str]:
+    """For a few texts, this is far cheaper than splitting."""
+    data, needle, end = _unmarked(data), _encode(text), 0
+    while 0 <= (found := data.find(needle, end)) < len(data):
+        end = data.find(b"\n", found) + 1 or len(data)
+        yield from _split(data[data.rfind(b"\n", 0, found) + 1 : end])
+
+
+def gained_lines(before: bytes | None, after: bytes | None) -> Counter[str]:
+    """How many more times `after` has each line, or fewer. Runs that are the same are never split."""
+    gained: Counter[str] = Counter()
+    old, new = _unmarked(before), _unmarked(after)
+    # As offsets, since copying the runs would cost several times as much as comparing them.
+    runs, view = [(0, len(old), 0, len(new))], memoryview(old)
+    while runs:
+        start, stop, new_start, new_stop = runs.pop()
+        if stop - start == new_stop - new_start and new.startswith(view[start:stop], new_start):
+            continue
+        middle = old.find(b"\n", (start + stop) // 2, stop)
+        anchor = old[middle : old.find(b"\n", middle + 1, stop) + 1] if middle >= 0 else b""
+        if anchor and (there := new.find(anchor, new_start, new_stop)) >= 0:
+            runs += [(start, middle + 1, new_start, there + 1), (middle + 1, stop, there + 1, new_stop)]
+        else:
+            gained.update(_split(new[new_start:new_stop]))
+            gained.subtract(_split(old[start:stop]))
+    return gained
 
 
 def is_content(line: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ripwire_action.kinds import KINDS
 from ripwire_action.languages import language_of
-from ripwire_action.memory.audit import events
+from ripwire_action.memory.audit import Trail
 from ripwire_action.memory.copies import CopyKeys, named_pairs
 from ripwire_action.memory.healing import Home, located_in, own_keys
 from ripwire_action.memory.keys import legacy_keys
@@ -154,7 +154,6 @@ class Survey:
 
     @cached_property
     def _added_in(self) -> dict[str, Commit]:
-        added = (
-            each for each in events(self._history, self._history.commits([LEDGER])) if each.action == "added"
-        )
+        events = Trail().events(self._history, self._history.commits([LEDGER]))
+        added = (each for each in events if each.action == "added")
         return {each.entry.key: each.commit for each in added if isinstance(each.entry, Row)}

@@ -45,9 +45,17 @@ class History(Protocol):
     """The past of one commit, along first parents. It may be cut short, as in a shallow clone."""
 
     def commits(
-        self, paths: Collection[str] = (), *, since: int | None = None, limit: int | None = None
+        self,
+        paths: Collection[str] = (),
+        *,
+        since: int | None = None,
+        limit: int | None = None,
+        besides: str | None = None,
     ) -> Sequence[Commit]:
-        """Newest first. With `paths`, only the commits that changed one of them."""
+        """Newest first. With `paths`, only the commits that changed one of them.
+
+        Those that the commit `besides` descends from are left out, as it is.
+        """
 
     def tree(self, sha: str) -> Tree: ...
 
