@@ -3,6 +3,7 @@
 import subprocess
 from collections import Counter
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from ripwire_action.languages import LANGUAGES, language_of
@@ -35,6 +36,26 @@ class Checkout:
         self.git("commit", "--quiet", "--no-verify", "--message", "Measure")
         return self.git("rev-parse", "HEAD")
 
+    def merge_each(self, commits):
+        """Commits each list of files on a branch, and merges that. This is for thousands."""
+        branch, base = self.git("symbolic-ref", "HEAD"), self.git("rev-parse", "HEAD")
+        command = ["git", "fast-import", "--quiet", "--date-format=now"]
+        header = "committer author <author@example.com> now\ndata 0"
+        marks = count(1)
+        with subprocess.Popen(command, cwd=self.path, stdin=subprocess.PIPE, text=True) as git:
+            for files in commits:
+                edits = ""
+                for (path, text), blob in zip(files, marks, strict=False):
+                    git.stdin.write(f"blob\nmark :{blob}\ndata {len(text.encode())}\n{text}\n")
+                    edits += f"M 100644 :{blob} {path}\n"
+                topic, merge = f":{next(marks)}", f":{next(marks)}"
+                for mark, merged in ((topic, ""), (merge, f"merge {topic}\n")):
+                    git.stdin.write(f"commit {branch}\nmark {mark}\n{header}\nfrom {base}\n{merged}{edits}")
+                base = merge
+        # The importer stores a version whole if another file came before it.
+        self.git("repack", "--quiet", "-adf")
+        self.git("reset", "--quiet", "--hard")
+
 
 class Clone(Checkout):
     def __init__(self, source, into):
@@ -48,9 +69,9 @@ class Clone(Checkout):
         """Of source, by language."""
         lines = Counter()
         for entry in self.git("grep", "--count", "-I", "", self.tip).splitlines():
-            path, _, count = entry.rpartition(":")
+            path, _, found = entry.rpartition(":")
             if language := language_of(path):
-                lines[language.name] += int(count)
+                lines[language.name] += int(found)
         return lines
 
     @property

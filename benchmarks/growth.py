@@ -1,6 +1,6 @@
 """How time and memory grow when everything is ten times as large.
 
-    python benchmarks/growth.py [--scale FRACTION]
+    python benchmarks/growth.py [--scale FRACTION] [--more-merges]
 
 The repository is made up: Python functions of seeded random statements, with rows and notes on them.
 Exits 1 if a verb's time or memory grows over 15% faster than its input, which is past the noise.
@@ -24,10 +24,13 @@ from ripwire_action.model.memory import LEDGER, NOTES
 # The usual size. A file has 400 lines.
 FILES, CHANGED_FILES, ROWS, NOTE_COUNT = 2000, 300, 1000, 500
 FUNCTIONS = 20
+# Those that add the rows and notes. Each holds both files whole, so the history grows as they do.
+MERGES = 200
 FACTOR, NOISE, RUNS = 10, 1.15, 6
 # The branch, and the arguments.
 WORK = {
     "`check`, 3 files": ("change", "check", "--head", "HEAD^"),
+    "`check`, 3 files and a new row": ("proposal", "check", "--head", "HEAD"),
     "`check`, all changed files": ("change", "check", "--head", "HEAD", "--format", "json"),
     "`ack` of all their findings": ("change", "ack", "--reason", "measured"),
     **{f"`{verb}`": ("main", verb) for verb in ("notes", "log", "acks", "prune")},
@@ -84,29 +87,42 @@ def memory(scale):
         return f"ack duplication {group_key(members)} 80 {tokens} {name} is kept\n"
 
     rows = [*starmap(row, places(ROWS * 0.75)), *starmap(copy_row, places(ROWS * 0.25))]
-    notes = (
+    notes = [
         f"{path}::{name}\t2026-01-01\tKeep {name} free of side effects.\n"
         for path, name, _ in places(NOTE_COUNT)
-    )
-    return [(LEDGER, "".join(sorted(rows))), (NOTES, "".join(sorted(notes)))]
+    ]
+    chance.shuffle(rows)
+    return rows, notes
 
 
-def build(folder, scale):
+def history(rows, notes, merges):
+    """The two files after each merge. Each adds its share of the lines."""
+    files = {LEDGER: rows, NOTES: notes}
+    for done in range(1, merges + 1):
+        yield [(path, "".join(sorted(lines[: len(lines) * done // merges]))) for path, lines in files.items()]
+
+
+def build(folder, scale, merges):
     checkout = Checkout(folder)
     checkout.git("init", "--quiet", "--initial-branch=main")
     numbers = range(int(FILES * scale))
     checkout.commit((path_of(number), "".join(functions(number))) for number in numbers)
-    checkout.commit(memory(scale))
+    checkout.merge_each(history(*memory(scale), merges))
     checkout.git("switch", "--quiet", "--create", "change")
     changed = random.Random(0).sample(numbers, int(CHANGED_FILES * scale))
-    for part in (changed[:3], changed):
-        checkout.commit((path_of(number), "".join(functions(number, grown=True))) for number in part)
+    grown = [(path_of(number), "".join(functions(number, grown=True))) for number in changed]
+    checkout.commit(grown[:3])
+    checkout.git("branch", "proposal")
+    checkout.commit(grown)
+    checkout.git("switch", "--quiet", "proposal")
+    row = f"ack complexity {key_of(path_of(changed[0]), '', f'work{changed[0]}_0')} 30 It is kept\n"
+    checkout.commit([(LEDGER, (checkout.path / LEDGER).read_text() + row)])
     return checkout
 
 
 class Size:
-    def __init__(self, folder, scale):
-        self._checkout = build(folder, scale)
+    def __init__(self, folder, scale, merges):
+        self._checkout = build(folder, scale, merges)
         self._gating = []
 
     def run(self, branch, verb, *args):
@@ -129,11 +145,13 @@ def compared(usual, large, work):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--scale", metavar="FRACTION", type=float, default=1, help="of the usual size")
-    scale = parser.parse_args().scale
+    parser.add_argument("--more-merges", action="store_true", help="the history grows a hundredfold")
+    args = parser.parse_args()
+    merges = MERGES * FACTOR if args.more_merges else MERGES
     compile_bytecode()
     print(machine())
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        sizes = Size(one, scale), Size(other, scale * FACTOR)
+        sizes = Size(one, args.scale, MERGES), Size(other, args.scale * FACTOR, merges)
         costs = {name: compared(*sizes, work) for name, work in WORK.items()}
     growth = {name: Cost(*map(truediv, large, usual)) for name, (usual, large) in costs.items()}
     rows = ([name, *costs[name], "{:.1f} / {:.1f} / {:.1f}".format(*growth[name])] for name in WORK)
