@@ -5,6 +5,7 @@ import pytest
 
 from ripwire_action.cli import supervisor
 from ripwire_action.git import process
+from ripwire_action.memory.copies import MAX_TRIES
 from ripwire_action.model.memory import LEDGER, NOTES
 from ripwire_action.model.report import POLICY
 from ripwire_action.model.repository import MAX_FILE_BYTES
@@ -27,7 +28,7 @@ def test_the_docs_state_the_limits_in_force():
         *(syntax.MAX_SOURCE_MIB, supervisor.MAX_PARSE_SECONDS, supervisor.MAX_PARSE_MIB, parse.MAX_FUNCTIONS),
         outline.MAX_OWNERS,
         *(outline.MAX_DEFINITION_DEPTH, syntax.MAX_INDENTS, supervisor.MAX_REFUSED, roles.MAX_STARS),
-        *(process.MAX_SECONDS, process.MAX_OUTPUT_BYTES >> 20),
+        *(process.MAX_SECONDS, process.MAX_OUTPUT_BYTES >> 20, MAX_TRIES / 1_000_000),
     ]
 
 
