@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, combinations, product
 
-from ripwire_action.memory.definers import files_defining
+from ripwire_action.memory.definers import Search
 from ripwire_action.memory.healing import Index, index, located_in
 from ripwire_action.memory.keys import before, fnv1a, ids, low_bytes
 from ripwire_action.memory.naming import all_symbols_in, path_in
@@ -21,13 +21,22 @@ Pairs = Iterator[tuple[Symbol, Symbol]]
 MAX_TRIES = 4_000_000
 
 
-def named_pairs(codebase: Codebase, rows: Collection[Row]) -> dict[Row, Pairs]:
+class Members:
     """For rows with `members`. Bare names hold no path, so several pairs can share a key."""
-    homes = {id: path_in(codebase, id) if "::" in id else None for row in rows for id in row.members}
-    definers = files_defining(codebase, [id for id, path in homes.items() if not path])
-    by_id = _by_id(all_symbols_in(codebase, chain(filter(None, homes.values()), *definers.values())))
-    members = {row: [by_id.get(id, []) for id in sorted(row.members, key=os.fsencode)] for row in rows}
-    return {row: _pairs(first, second, located_in(row)) for row, (first, second) in members.items()}
+
+    def __init__(self, codebase: Codebase, rows: Collection[Row], search: Search) -> None:
+        homes = {id: path_in(codebase, id) if "::" in id else None for row in rows for id in row.members}
+        self._files = search(codebase, [id for id, path in homes.items() if not path])
+        self._files |= {id: [path] for id, path in homes.items() if path}
+        self._by_id = _by_id(all_symbols_in(codebase, chain(*self._files.values())))
+
+    def pairs(self, row: Row) -> Pairs:
+        first, second = (self._by_id.get(id, []) for id in sorted(row.members, key=os.fsencode))
+        return _pairs(first, second, located_in(row))
+
+    def hiding_places(self, row: Row) -> list[str]:
+        """Where a syntax error could hide a member that was not found."""
+        return [path for id in row.members if id not in self._by_id for path in self._files[id]]
 
 
 class CopyKeys:

@@ -2,13 +2,16 @@
 
 import os
 import re
-from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from ripwire_action.languages import language_of
 from ripwire_action.scan.files import holding
 from ripwire_action.symbols.codebase import Codebase
+from ripwire_action.symbols.syntax import Unreadable, normalise
 from ripwire_action.symbols.words import Words, offsets, spaced, word_of
+
+Files = dict[str, list[str]]
+Search = Callable[[Codebase, Collection[str]], Files]
 
 # How much of its line is read on each side of a name.
 _REACH = 200
@@ -25,9 +28,20 @@ _DEFINITION = {
 }
 
 
-def files_defining(codebase: Codebase, names: Collection[str]) -> dict[str, list[str]]:
-    """For each name, at least the source files that define it, sorted. It reads every source file."""
-    found: dict[str, list[str]] = {name: [] for name in names}
+def files_defining(codebase: Codebase, names: Collection[str]) -> Files:
+    """For each name, the source files that define it as is usual, and some more. It reads every one."""
+    return _files(codebase, names, _may_define)
+
+
+def files_naming(codebase: Codebase, names: Collection[str]) -> Files:
+    """As `files_defining`, but it misses no definition. Only this can show that a name is gone."""
+    return _files(codebase, names, lambda *_: True)
+
+
+def _files(
+    codebase: Codebase, names: Collection[str], fits: Callable[[str, bytes, bytes, Iterable[int]], bool]
+) -> Files:
+    found: Files = {name: [] for name in names}
     by_word: dict[bytes, list[str]] = {}
     for name in found:
         by_word.setdefault(word_of(os.fsencode(name)), []).append(name)
@@ -38,12 +52,19 @@ def files_defining(codebase: Codebase, names: Collection[str]) -> dict[str, list
         return found
     words = Words(by_word)
     for path, saved in codebase.tree.read_many(codebase.source_paths()):
-        text = spaced(data := saved.removeprefix(BOM_UTF8))
+        text = spaced(data := _as_parsed(saved))
         for word in words.held_by(text):
-            if _may_define(path, data, word, offsets(text, word)):
+            if fits(path, data, word, offsets(text, word)):
                 for name in by_word[word]:
                     found[name].append(path)
     return {name: sorted(paths) for name, paths in found.items()}
+
+
+def _as_parsed(data: bytes) -> bytes:
+    try:
+        return normalise(data)
+    except Unreadable:
+        return data.replace(b"\0", b"")
 
 
 def _may_define(path: str, data: bytes, word: bytes, starts: Iterable[int]) -> bool:

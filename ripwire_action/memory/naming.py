@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ripwire_action.memory.definers import files_defining
+from ripwire_action.memory.definers import files_defining, files_naming
 from ripwire_action.memory.keys import ripwire_id
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.symbols.codebase import Codebase
@@ -51,7 +51,9 @@ def symbols_named(codebase: Codebase, targets: Collection[str]) -> dict[str, lis
     found: dict[str, list[Symbol]] = {target: [] for target in targets}
     paths = {path_in(codebase, target) for target in found if "::" in target}
     bare = [target for target in found if not re.search("::|/|^$", target) and not path_in(codebase, target)]
-    paths.update(*files_defining(codebase, bare).values())
+    likely = set().union(*files_defining(codebase, bare).values())
+    defined = {target for symbol in all_symbols_in(codebase, likely) for target in targets_of(symbol)}
+    paths.update(likely, *files_naming(codebase, set(bare) - defined).values())
     for symbol in all_symbols_in(codebase, filter(None, paths)):
         for target in targets_of(symbol) & found.keys():
             found[target].append(symbol)

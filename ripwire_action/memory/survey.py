@@ -8,12 +8,13 @@ from itertools import islice
 from ripwire_action.kinds import KINDS
 from ripwire_action.languages import language_of
 from ripwire_action.memory.audit import Trail
-from ripwire_action.memory.copies import CopyKeys, named_pairs
+from ripwire_action.memory.copies import CopyKeys, Members
+from ripwire_action.memory.definers import Search, files_defining, files_naming
 from ripwire_action.memory.healing import Home, located_in, own_keys
 from ripwire_action.memory.keys import legacy_keys
 from ripwire_action.memory.ledger import OURS
 from ripwire_action.memory.moves import Moves
-from ripwire_action.memory.naming import all_symbols_in, path_in
+from ripwire_action.memory.naming import all_symbols_in
 from ripwire_action.memory.staleness import (
     Bars,
     Sizes,
@@ -49,15 +50,12 @@ class Survey:
 
     def standings(self, rows: Sequence[Row]) -> list[Standing]:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
-        pairs = self._pairs([row for row in rows if row.kind in COPY_KINDS])
-        asked = [(row.kind, pair) for row, found in pairs.items() for pair in found[:1]]
-        known = costly_sizes(self._codebase, [*asked, *on_functions(homes)])
-        return [
-            self._copy(row, pairs.get(row), known)
-            if row.kind in COPY_KINDS
-            else self._standing(row, homes.get(row), known)
-            for row in rows
-        ]
+        known = costly_sizes(self._codebase, on_functions(homes))
+        copies = self._copies([row for row in rows if row.kind in COPY_KINDS], files_defining)
+        # The quick search can miss an odd definition, so it is not trusted with an edit.
+        edited = [row for row, each in copies.items() if row.members and (each.stale or each.replacement)]
+        copies |= self._copies(edited, files_naming)
+        return [copies.get(row) or self._standing(row, homes.get(row), known) for row in rows]
 
     def _homes(self, rows: list[Row]) -> dict[Row, Home]:
         """The whole tree is parsed only for rows that are not where they say they are."""
@@ -71,16 +69,21 @@ class Survey:
             return judge(row, home, self._codebase, self._bars, known)
         return Standing(row, stale="target-gone") if self._is_gone(row) else Standing(row, unjudged=True)
 
-    def _pairs(self, rows: list[Row]) -> dict[Row, list[tuple[Symbol, Symbol]]]:
+    def _copies(self, rows: list[Row], search: Search) -> dict[Row, Standing]:
         """The whole tree is parsed only for rows that do not name their members."""
-        pairs = named_pairs(self._codebase, [row for row in rows if row.members])
+        members = Members(self._codebase, rows, search)
+        pairs: dict[Row, list[tuple[Symbol, Symbol]]] = {}
         # If the search has to stop, it is another tool's rows that go without, since they are never pruned.
-        for row in sorted((row for row in rows if not row.members), key=lambda row: row.prov != OURS):
-            if (found := self._copy_keys.pairs(row)) is not None:
-                pairs[row] = found
-        return {row: list(islice(found, _MOST_PAIRS)) for row, found in pairs.items()}
+        for row in sorted(rows, key=lambda row: row.prov != OURS):
+            if (found := members.pairs(row) if row.members else self._copy_keys.pairs(row)) is not None:
+                pairs[row] = list(islice(found, _MOST_PAIRS))
+        asked = [(row.kind, pair) for row, found in pairs.items() for pair in found[:1]]
+        known = costly_sizes(self._codebase, asked)
+        return {row: self._copy(row, pairs.get(row), known, members.hiding_places(row)) for row in rows}
 
-    def _copy(self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]] | None, known: Sizes) -> Standing:
+    def _copy(
+        self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]] | None, known: Sizes, hiding_places: list[str]
+    ) -> Standing:
         if pairs is None:
             return Standing(row, unjudged=True)
         for pair in pairs:
@@ -91,8 +94,7 @@ class Survey:
             # Another pair with this key may be larger.
             tighter = lowered(row, size) if len(pairs) == 1 else row
             return Standing(row, pair, size, replacement=None if tighter == row else tighter)
-        named = (path_in(self._codebase, id) for id in row.members)
-        paths = (located_in(row), None, *named, *(symbol.path for pair in pairs for symbol in pair))
+        paths = (located_in(row), None, *hiding_places, *(symbol.path for pair in pairs for symbol in pair))
         judged = row.prov == OURS and len(pairs) < _MOST_PAIRS and all(map(self._readable, paths))
         return Standing(row, stale="finding-gone") if judged else Standing(row, unjudged=True)
 

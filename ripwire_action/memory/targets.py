@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ripwire_action.memory.definers import files_defining
+from ripwire_action.memory.definers import files_defining, files_naming
 from ripwire_action.memory.keys import ripwire_id
 from ripwire_action.memory.naming import full_target, path_in, symbols_in, targets_of
 from ripwire_action.memory.screening import screen
@@ -117,9 +117,11 @@ def _anywhere(codebase: Codebase, text: str) -> list[Symbol]:
     if "/" in text:
         return []
     name = _last_word(text)
-    paths = files_defining(codebase, [name])[name]
-    matches = (symbol for symbol in symbols_in(codebase, paths) if _ends_with(symbol, text))
-    return list(islice(matches, MAX_CANDIDATES + 1))
+    for search in (files_defining, files_naming):
+        symbols = symbols_in(codebase, search(codebase, [name])[name])
+        if matches := list(islice((each for each in symbols if _ends_with(each, text)), MAX_CANDIDATES + 1)):
+            break
+    return matches
 
 
 def _ends_with(symbol: Symbol, name: str) -> bool:

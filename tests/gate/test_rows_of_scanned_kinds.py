@@ -151,6 +151,54 @@ def test_a_copys_row_names_its_members_if_it_can_and_is_current_either_way(
     assert (row.members, row.reason, row_states(cli)) == (members, "agreed", [("current", None)])
 
 
+GO = (
+    "(os []T) int { t := 0\n"
+    + "for _, o := range os { if o.n > t { t += f(o.n) + g(o.k) * h(o.m) } }\n" * 2
+    + "return t }\n"
+)
+ORIGINALS = {"a.py": ORIGINAL, "a.js": f"function spend(os) {SCRIPT}", "a.go": f"package a\nfunc spend{GO}"}
+
+
+@pytest.mark.parametrize(
+    ("path", "copy"),
+    [
+        ("b.py", LOGIC.replace("NAME", "größe").encode("latin-1")),
+        ("b.py", LOGIC.replace("NAME", "\\\n    turnover")),
+        ("b.js", f"exports.user$ = function (os) {SCRIPT}"),
+        ("b.js", f"exports.turnover /* net */ = function (os) {SCRIPT}"),
+        ("b.go", f"package a\nvar turnover = func{GO}"),
+    ],
+    ids=["Latin-1", "broken line", "dollar", "comment", "assignment"],
+)
+def test_a_copy_that_is_defined_oddly_keeps_its_row_until_it_goes(repo, cli, check, path, copy):
+    repo.change(ORIGINALS | {POLICY: ALL_GATE}, {path: copy})
+    accept(repo, cli, check, "duplication")
+    repo.git("branch", "-f", "main")
+    assert "members=" in written(repo)
+    assert row_states(cli) == [("current", None)]
+    repo.commit({path: None})
+    repo.git("branch", "-f", "main")
+    assert row_states(cli) == [("stale", "finding-gone")]
+
+
+@pytest.mark.parametrize(
+    ("files", "state"),
+    [
+        ({"a.py": ORIGINAL.replace("def", "df")}, "unjudged"),
+        ({"a.py": ORIGINAL.encode("utf-16")}, "unjudged"),
+        ({"b.py": None, "c.py": "spend(((\n"}, "stale"),
+        ({"b.py": None, "spend": "a file of that name"}, "stale"),
+    ],
+    ids=["broken", "UTF-16", "broken caller", "like a path"],
+)
+def test_only_a_file_that_may_hide_a_member_keeps_a_row_unjudged(repo, cli, check, files, state):
+    repo.change({"a.py": ORIGINAL, POLICY: ALL_GATE}, {"b.py": COPY})
+    accept(repo, cli, check, "duplication")
+    repo.commit(files)
+    repo.git("branch", "-f", "main")
+    assert row_states(cli)[0][0] == state
+
+
 def test_a_row_is_not_judged_while_the_file_of_a_member_does_not_parse(repo, cli, check):
     repo.change(method("a.py") | {POLICY: ALL_GATE}, {"b.py": ORIGINAL})
     accept(repo, cli, check, "duplication")

@@ -1,8 +1,11 @@
 """The shortcut past files that only use a name, held against parsing everything."""
 
+import pytest
+
 from ripwire_action.git.repository import Repository
 from ripwire_action.memory.definers import files_defining
 from ripwire_action.memory.naming import symbols_in
+from ripwire_action.model.memory import NOTES
 from ripwire_action.symbols.codebase import Codebase
 from ripwire_action.symbols.roles import read_roles
 
@@ -35,3 +38,24 @@ def test_every_definition_is_found_and_plain_uses_are_passed_over(repo):
         defined = {symbol.name: [symbol.path] for symbol in symbols_in(codebase, list(DEFINING))}
         assert len(defined) >= 20
         assert files_defining(codebase, defined) == defined
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "source"),
+    [
+        ("a.py", "größe", "def größe(): pass\n".encode("latin-1")),
+        ("a.js", "user$", "exports.user$ = function () {}\n"),
+        ("a.go", "total", "package a\rvar total = func() int { n := 1; return n }\r"),
+        ("a.rs", "total", "pub fn\ntotal() {}\n"),
+    ],
+)
+def test_a_note_on_a_name_that_is_defined_oddly_dangles_only_once_it_goes(repo, cli, path, name, source):
+    def states():
+        return [each["state"] for each in cli("notes", "--format", "json").json["notes"]]
+
+    repo.commit({path: source})
+    assert cli("note", name, "Mind this.").code == 0
+    repo.commit({NOTES: f"{name}\t2026-01-02\tMind this.\n"})
+    assert states() == ["current"]
+    repo.commit({path: None})
+    assert states() == ["dangling"]
