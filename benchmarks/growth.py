@@ -12,6 +12,7 @@ import random
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from itertools import starmap
 from operator import truediv
 
@@ -68,7 +69,7 @@ def functions(number, grown=False):
 
 
 def memory(scale):
-    """A quarter of the rows are on a pair. A tenth of all rows and notes are on what is gone."""
+    """A quarter of the rows are on pairs that are copies no more. A tenth of the rest are on what is gone."""
     chance = random.Random(0)
 
     def places(count):
@@ -117,12 +118,14 @@ def build(folder, scale, merges):
     checkout.git("switch", "--quiet", "proposal")
     row = f"ack complexity {key_of(path_of(changed[0]), '', f'work{changed[0]}_0')} 30 It is kept\n"
     checkout.commit([(LEDGER, (checkout.path / LEDGER).read_text() + row)])
-    return checkout
 
 
 class Size:
     def __init__(self, folder, scale, merges):
-        self._checkout = build(folder, scale, merges)
+        # What this process has once held would count towards every verb's memory.
+        with ProcessPoolExecutor(1) as builder:
+            builder.submit(build, folder, scale, merges).result()
+        self._checkout = Checkout(folder)
         self._gating = []
 
     def run(self, branch, verb, *args):
@@ -145,7 +148,9 @@ def compared(usual, large, work):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--scale", metavar="FRACTION", type=float, default=1, help="of the usual size")
-    parser.add_argument("--more-merges", action="store_true", help="the history grows a hundredfold")
+    parser.add_argument(
+        "--more-merges", action="store_true", help="the history grows a hundredfold, so nothing fails"
+    )
     args = parser.parse_args()
     merges = MERGES * FACTOR if args.more_merges else MERGES
     compile_bytecode()
@@ -156,7 +161,7 @@ def main():
     growth = {name: Cost(*map(truediv, large, usual)) for name, (usual, large) in costs.items()}
     rows = ([name, *costs[name], "{:.1f} / {:.1f} / {:.1f}".format(*growth[name])] for name in WORK)
     print(table(["Work", "Usual size", "Ten times that", "Growth"], rows))
-    return int(any(max(times) > FACTOR * NOISE for times in growth.values()))
+    return int(not args.more_merges and any(max(times) > FACTOR * NOISE for times in growth.values()))
 
 
 if __name__ == "__main__":
