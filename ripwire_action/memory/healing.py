@@ -16,6 +16,7 @@ from ripwire_action.model.record import record
 from ripwire_action.model.repository import History
 from ripwire_action.model.symbols import Symbol
 from ripwire_action.scan.files import holding
+from ripwire_action.symbols import cores
 from ripwire_action.symbols.codebase import Codebase, is_measured
 from ripwire_action.symbols.parse import SourceFile
 
@@ -23,6 +24,7 @@ Index = dict[str, list[Symbol]]
 
 _FEW_GUESSES = 50_000
 _FEW_NEEDLES = 100
+_MANY_BODIES = 2000
 
 
 @record
@@ -151,14 +153,14 @@ class Healer:
 
     def _by_content(self, rows: list[Row], symbols: Sequence[Symbol]) -> dict[Row, Home]:
         rows = [row for row in rows if row.cid]
-        by_cid = index(symbols, _cids) if rows else {}
+        by_cid = _with_cids(symbols, {row.cid for row in rows})
         claimed = {row: by_cid[row.cid] for row in rows if row.cid in by_cid and len(by_cid[row.cid]) == 1}
         needles = {_longest_word(found[0]) for found in claimed.values()}
         near = self._symbols_near(needles)
         # While there are few needles, looking for them is cheaper than hashing.
         if len(needles) <= _FEW_NEEDLES:
             near = [each for each in near if any(word in each.source for word in needles)]
-        twins = index(near, _cids)
+        twins = _with_cids(near, {row.cid for row in claimed})
         return {
             row: Home(tuple(found), healed=True)
             for row, found in claimed.items()
@@ -186,8 +188,15 @@ def _in_one_file(symbols: Iterable[Symbol]) -> bool:
     return len({symbol.path for symbol in symbols}) == 1
 
 
-def _cids(symbol: Symbol) -> list[str]:
-    return [content_id(symbol)] if symbol.has_body else []
+def _with_cids(symbols: Sequence[Symbol], cids: Collection[str | None]) -> Index:
+    """Those that have one of these, by it. Hashing a whole tree takes as long as parsing it."""
+    bodies = [symbol for symbol in symbols if symbol.has_body] if cids else []
+    half = len(bodies) // 2
+    with cores.lent_if(len(bodies) >= _MANY_BODIES).meanwhile(
+        lambda: list(map(content_id, bodies[half:])), tuple
+    ) as rest:
+        hashed = dict(zip(bodies, [*map(content_id, bodies[:half]), *rest()], strict=True))
+    return index((symbol for symbol, cid in hashed.items() if cid in cids), lambda symbol: [hashed[symbol]])
 
 
 def _longest_word(symbol: Symbol) -> bytes:

@@ -47,6 +47,8 @@ class Survey:
         self._history = moves.change.history
         self._bars = bars
         self._earlier: dict[str, Codebase] = {}
+        # A copy may be judged twice, and its files may have to be parsed again to size it.
+        self._copy_sizes: dict[tuple[str, tuple[Symbol, ...]], int | None] = {}
 
     def standings(self, rows: Sequence[Row]) -> list[Standing]:
         homes = self._homes([row for row in rows if row.kind not in COPY_KINDS])
@@ -78,16 +80,21 @@ class Survey:
             if (found := members.pairs(row) if row.members else self._copy_keys.pairs(row)) is not None:
                 pairs[row] = list(islice(found, _MOST_PAIRS))
         asked = [(row.kind, pair) for row, found in pairs.items() for pair in found[:1]]
-        known = costly_sizes(self._codebase, asked)
-        return {row: self._copy(row, pairs.get(row), known, members.hiding_places(row)) for row in rows}
+        self._copy_sizes |= costly_sizes(
+            self._codebase, [each for each in asked if each not in self._copy_sizes]
+        )
+        return {row: self._copy(row, pairs.get(row), members.hiding_places(row)) for row in rows}
 
     def _copy(
-        self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]] | None, known: Sizes, hiding_places: list[str]
+        self, row: Row, pairs: Sequence[tuple[Symbol, Symbol]] | None, hiding_places: list[str]
     ) -> Standing:
         if pairs is None:
             return Standing(row, unjudged=True)
         for pair in pairs:
-            if (size := size_of(row.kind, self._codebase, pair, known)) is None:
+            size = self._copy_sizes[row.kind, pair] = size_of(
+                row.kind, self._codebase, pair, self._copy_sizes
+            )
+            if size is None:
                 continue
             if not in_scope(row, pair):
                 return Standing(row, pair, size, "foreign-scope")

@@ -78,7 +78,7 @@ class Change:
 
     @property
     def cores(self) -> cores.Cores:
-        return _cores_if(len(self.edited_functions) >= WIDE_FUNCTIONS)
+        return cores.lent_if(len(self.edited_functions) >= WIDE_FUNCTIONS)
 
     def symbols(self) -> list[Symbol]:
         """Every outlined symbol of the changed files on both sides, those that were set aside too."""
@@ -147,13 +147,9 @@ def compare(
         for file in files
     ]
     is_large = sum(len(after.data) for _, after in versions if after) >= WIDE_BYTES
-    with _cores_if(is_large).meanwhile(lambda: read_texts(files, versions), tuple) as texts:
+    with cores.lent_if(is_large).meanwhile(lambda: read_texts(files, versions), tuple) as texts:
         pairs, skipped = set_aside(base, head, files, pair_symbols(versions))
         return Change(base, head, history, time, files, pairs, skipped, texts())
-
-
-def _cores_if(is_worth_it: bool) -> cores.Cores:
-    return cores.current if is_worth_it else cores.Cores()
 
 
 def _load(base: Codebase, head: Codebase, files: Sequence[FileChange]) -> None:

@@ -29,3 +29,7 @@ class Cores:
 
 
 current = Cores()
+
+
+def lent_if(is_worth_it: bool) -> Cores:
+    return current if is_worth_it else Cores()

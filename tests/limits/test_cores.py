@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from ripwire_action.memory.keys import hash_content
 from tests.changes import logic
 from tests.limits.processes import run_verb
 from tests.limits.test_supervisor import HAZARDS
@@ -95,3 +96,15 @@ def test_a_skimmed_file_that_is_too_much_for_its_grammar_costs_only_its_row(
 ):
     repo.commit(with_rows({"a.py": branchy("f", 20), path: after}))
     assert row_states(repo, setup)[0] == {"a.py": "current", path: "unjudged"}
+
+
+@pytest.mark.parametrize(
+    ("paths", "state"), [(["a.py"], "healed"), (["z.py"], "healed"), (["a.py", "z.py"], "stale")]
+)
+def test_a_row_heals_by_content_in_either_half_of_a_tree_unless_both_have_it(repo, paths, state):
+    moved = branchy("g", 20)
+    tokens = f"cid={hash_content('g', moved.strip().encode())} prov=action p=gone.py:1"
+    others = {f"m{size}.py": branchy("h", size) for size in range(1, 5)}
+    repo.commit(others | dict.fromkeys(paths, moved) | ledger(row(20, path="gone.py", tokens=tokens)))
+    states, _ = row_states(repo, "from ripwire_action.memory import healing\nhealing._MANY_BODIES = 1\n")
+    assert list(states.values()) == [state]
