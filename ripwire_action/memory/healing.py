@@ -153,14 +153,14 @@ class Healer:
 
     def _by_content(self, rows: list[Row], symbols: Sequence[Symbol]) -> dict[Row, Home]:
         rows = [row for row in rows if row.cid]
-        by_cid = _with_cids(symbols, {row.cid for row in rows})
+        by_cid = _by_cid(symbols) if rows else {}
         claimed = {row: by_cid[row.cid] for row in rows if row.cid in by_cid and len(by_cid[row.cid]) == 1}
         needles = {_longest_word(found[0]) for found in claimed.values()}
         near = self._symbols_near(needles)
         # While there are few needles, looking for them is cheaper than hashing.
         if len(needles) <= _FEW_NEEDLES:
             near = [each for each in near if any(word in each.source for word in needles)]
-        twins = _with_cids(near, {row.cid for row in claimed})
+        twins = _by_cid(near)
         return {
             row: Home(tuple(found), healed=True)
             for row, found in claimed.items()
@@ -188,15 +188,14 @@ def _in_one_file(symbols: Iterable[Symbol]) -> bool:
     return len({symbol.path for symbol in symbols}) == 1
 
 
-def _with_cids(symbols: Sequence[Symbol], cids: Collection[str | None]) -> Index:
-    """Those that have one of these, by it. Hashing a whole tree takes as long as parsing it."""
-    bodies = [symbol for symbol in symbols if symbol.has_body] if cids else []
+def _by_cid(symbols: Sequence[Symbol]) -> Index:
+    """Hashing a whole tree takes as long as parsing it, so a fork may do half."""
+    bodies = [symbol for symbol in symbols if symbol.has_body]
     half = len(bodies) // 2
-    with cores.lent_if(len(bodies) >= _MANY_BODIES).meanwhile(
-        lambda: list(map(content_id, bodies[half:])), tuple
-    ) as rest:
-        hashed = dict(zip(bodies, [*map(content_id, bodies[:half]), *rest()], strict=True))
-    return index((symbol for symbol, cid in hashed.items() if cid in cids), lambda symbol: [hashed[symbol]])
+    lent = cores.lent_if(len(bodies) >= _MANY_BODIES)
+    with lent.meanwhile(lambda: list(map(content_id, bodies[half:])), tuple) as rest:
+        cids = dict(zip(bodies, [*map(content_id, bodies[:half]), *rest()], strict=True))
+    return index(bodies, lambda symbol: [cids[symbol]])
 
 
 def _longest_word(symbol: Symbol) -> bytes:
