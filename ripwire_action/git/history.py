@@ -6,10 +6,7 @@ from functools import cached_property
 from ripwire_action.git.blobs import Blobs
 from ripwire_action.git.process import Git
 from ripwire_action.git.tree import GitTree, pathspecs
-from ripwire_action.model.repository import Commit, Tree
-
-# How far back renames are followed, as in ripwire, and the most that the action fetches.
-HORIZON = 400
+from ripwire_action.model.repository import HORIZON, Commit, Tree
 
 # Each option pins something that the user's configuration could change.
 _LOG = (

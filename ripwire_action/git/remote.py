@@ -10,12 +10,12 @@ from pathlib import Path
 from time import sleep
 
 from ripwire_action.git.blobs import Blobs
-from ripwire_action.git.history import HORIZON
 from ripwire_action.git.objects import Objects
 from ripwire_action.git.process import Git, GitFailed
 from ripwire_action.git.repository import Repository
 from ripwire_action.git.worktree import alternates
 from ripwire_action.model.errors import CannotRun
+from ripwire_action.model.repository import HORIZON
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
 _RETRY_SECONDS = 1

@@ -12,10 +12,7 @@ from ripwire_action.memory.lines import gained_lines, split_lines
 from ripwire_action.memory.notes import parse_note, withheld
 from ripwire_action.model.memory import LEDGER, NOTES, Note, Row
 from ripwire_action.model.record import record
-from ripwire_action.model.repository import Commit, History
-
-# So many of the ledger's commits are searched for a revocation. The action fetches no more.
-REVOCATION_COMMITS = 400
+from ripwire_action.model.repository import HORIZON, Commit, History
 
 Action = Literal["added", "raised", "lowered", "edited", "removed"]
 
@@ -109,7 +106,7 @@ def revocations(history: History, rows: Iterable[Row]) -> dict[RowKey, Commit]:
         return {}
     revoked = {}
     trail = Trail({row.key for row in unsettled.values()})
-    for event in trail.events(history, history.commits([LEDGER], limit=REVOCATION_COMMITS)):
+    for event in trail.events(history, history.commits([LEDGER], limit=HORIZON)):
         assert isinstance(event.entry, Row)
         asked = None if event.action == "edited" else unsettled.pop(row_key(event.entry), None)
         lowered = event.action == "lowered" and asked and asked.magnitude > event.entry.magnitude

@@ -6,6 +6,9 @@ from typing import Protocol
 from ripwire_action.model.record import record
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
+# How many commits back a rename is followed, as in ripwire, or a revocation sought.
+# The action fetches no more.
+HORIZON = 400
 
 
 @record

@@ -171,7 +171,7 @@ def test_a_row_is_revoked_if_the_base_last_took_away_what_it_asks_for(repo, ledg
 
 @pytest.mark.parametrize(("commits", "is_found"), [(2, False), (3, True)])
 def test_a_revocation_is_sought_in_only_so_many_of_the_ledgers_commits(repo, monkeypatch, commits, is_found):
-    monkeypatch.setattr("ripwire_action.memory.audit.REVOCATION_COMMITS", commits)
+    monkeypatch.setattr("ripwire_action.memory.audit.HORIZON", commits)
     shas = [repo.commit({LEDGER: text}) for text in (row(20), "# none\n", OTHER, "# none\n")]
     with Repository(repo.path) as repository:
         revoked = revocations(repository.history(shas[-1]), [Row("complexity", KEY, 20, "again")])
